@@ -1,0 +1,120 @@
+//! The command line: one file a command.
+
+mod diagnose;
+mod verify;
+
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+    process::ExitCode,
+};
+
+use anyhow::{Context, Result};
+use clap::{ArgAction, Args, Parser, Subcommand, ValueEnum};
+use tracing_subscriber::EnvFilter;
+
+use crate::{
+    config::{Config, DateOrder, Redactor},
+    render::printable,
+};
+
+/// Finds the cause of a production incident, and backs every claim with a checked quote.
+#[derive(Parser)]
+#[command(
+    name = "forkdx",
+    version,
+    after_help = "Exit codes: 0 done, 1 could not diagnose, 2 bad usage or input, 3 verification failed."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    settings: Settings,
+    /// Log progress to standard error; twice for each probe. FORKDX_LOG takes a filter instead
+    #[arg(short, long, global = true, action = ArgAction::Count)]
+    verbose: u8,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Diagnose an incident folder, or one metrics file
+    Diagnose(diagnose::Diagnose),
+    /// Check a saved JSON report from scratch
+    Verify(verify::Verify),
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Settings")]
+struct Settings {
+    /// A TOML config file. FORKDX_<KEY> variables override it, and flags override both
+    #[arg(long, global = true, env = "FORKDX_CONFIG", value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// The zone of times that name none, such as Europe/Berlin or +02:00 [default: UTC]
+    #[arg(long, global = true, value_name = "ZONE", allow_hyphen_values = true)]
+    timezone: Option<String>,
+    /// How to read a date such as 03/04/2026
+    #[arg(long, global = true, value_name = "ORDER")]
+    date_order: Option<DateOrder>,
+}
+
+impl Settings {
+    fn load(self) -> Result<Config> {
+        let mut config = Config::load(self.config.as_deref())?;
+        config.timezone = self.timezone.or(config.timezone);
+        config.date_order = self.date_order.or(config.date_order);
+        config.zone().context("--timezone")?;
+        Ok(config)
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+enum Format {
+    #[default]
+    Text,
+    Json,
+    Markdown,
+}
+
+#[derive(Clone, Copy)]
+enum Exit {
+    Done = 0,
+    CouldNotDiagnose = 1,
+    BadInput = 2,
+    NotVerified = 3,
+}
+
+/// The whole of the `forkdx` binary.
+#[tokio::main]
+pub async fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let level = ["warn", "forkdx=info,warn", "forkdx=debug,warn"][usize::from(cli.verbose).min(2)];
+    let filter = EnvFilter::try_from_env("FORKDX_LOG").unwrap_or_else(|_| EnvFilter::new(level));
+    tracing_subscriber::fmt().with_env_filter(filter).with_target(false).with_writer(io::stderr).init();
+    let config = cli.settings.load();
+    let redactor = config.as_ref().map(Redactor::new).unwrap_or_default();
+    let ended = match (config, cli.command) {
+        (Err(error), _) => Err(error),
+        (Ok(config), Command::Diagnose(command)) => command.run(config).await,
+        (Ok(config), Command::Verify(command)) => command.run(config).await,
+    };
+    let exit = ended.unwrap_or_else(|error| {
+        eprintln!("error: {}", printable(&redactor.mask(&format!("{error:#}"))));
+        Exit::BadInput
+    });
+    ExitCode::from(exit as u8)
+}
+
+/// Writes to standard output. A reader that has seen enough, such as `head`, is no error.
+fn print(text: &str) -> Result<()> {
+    let mut out = io::stdout().lock();
+    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(error).context("cannot write to standard output")
+        }
+        _ => Ok(()),
+    }
+}
+
+fn json(value: &impl serde::Serialize) -> Result<String> {
+    Ok(serde_json::to_string_pretty(value)? + "\n")
+}

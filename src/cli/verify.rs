@@ -1,0 +1,65 @@
+//! `forkdx verify`
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail};
+use clap::Args;
+use serde_json::Value;
+
+use super::{Exit, Format, json, print};
+use crate::{
+    config::Config,
+    pool,
+    record::{Report, SCHEMA_VERSION, Verification, counted},
+    render::printable,
+    source::{self, FolderSource, Source},
+};
+
+#[derive(Args)]
+pub(super) struct Verify {
+    /// A report that was saved with --format json
+    report: PathBuf,
+    /// Also read this incident again, and fail if a source has changed
+    #[arg(long, value_name = "PATH")]
+    against: Option<PathBuf>,
+    /// How to print the result
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+impl Verify {
+    pub(super) async fn run(self, config: Config) -> Result<Exit> {
+        let not_a_report = || {
+            format!(
+                "{} is not a forkdx report. Save one with `forkdx diagnose PATH --format json`",
+                self.report.display()
+            )
+        };
+        let saved: Value = serde_json::from_str(&source::read_text(&self.report)?).with_context(not_a_report)?;
+        if let Some(version) = saved["schema_version"].as_u64().filter(|version| *version > SCHEMA_VERSION.into()) {
+            bail!(
+                "{} has schema_version {version}, and this forkdx reads up to {SCHEMA_VERSION}. Upgrade forkdx",
+                self.report.display()
+            );
+        }
+        let report: Report = serde_json::from_value(saved).with_context(not_a_report)?;
+        let checked =
+            format!("{} against {}", counted(report.claims.len(), "claim"), counted(report.sources.len(), "source"));
+        let mut problems = report.verify().problems;
+        if let Some(path) = &self.against {
+            let telemetry = FolderSource::new(path).read(&config).await?;
+            problems.extend(pool::compute(move || source::changed_sources(&report, telemetry, &config)).await);
+        }
+        let verification = Verification::of(problems);
+        let listed: String =
+            verification.problems.iter().map(|problem| format!("- {}\n", printable(problem))).collect();
+        print(&match self.format {
+            Format::Json => json(&verification)?,
+            _ if verification.ok => {
+                format!("Verified {checked}{}.\n", if self.against.is_some() { ", none changed" } else { "" })
+            }
+            _ => format!("Verification failed:\n{listed}"),
+        })?;
+        Ok(if verification.ok { Exit::Done } else { Exit::NotVerified })
+    }
+}

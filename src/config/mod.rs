@@ -1,0 +1,119 @@
+//! Settings, declared once. `config/` holds the built-in hypotheses and name rules.
+
+mod hypothesis;
+mod layers;
+mod range;
+mod redact;
+mod rules;
+
+use std::time::Duration;
+
+use serde::Deserialize;
+
+pub use hypothesis::{Hypothesis, HypothesisMode};
+pub use layers::ConfigError;
+pub(crate) use redact::Redactor;
+pub(crate) use rules::{Meaning, Pattern, Rules, Worse};
+
+/// Every setting. Start from [`Config::default`] or [`Config::load`].
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Config {
+    /// How many forks a cycle runs. Above 1, each tests its own hypothesis.
+    pub agent_diagnostic_forks: usize,
+    /// Where hypotheses come from.
+    pub agent_hypothesis_mode: HypothesisMode,
+    /// How often a fork is started again after a transient failure.
+    pub agent_max_retries: u32,
+    /// Seconds before the first retry. Each further wait doubles, with jitter.
+    pub agent_retry_base_delay: f64,
+    /// Seconds that a fork may take, retries included.
+    pub agent_fork_deadline: f64,
+    /// How often a fork may plan.
+    pub agent_max_tool_rounds: u32,
+    /// The most tokens in one reply from a model.
+    pub agent_max_tokens: u32,
+    /// Seconds between the service's cycles.
+    pub agent_monitor_interval: f64,
+    /// Whether the service folds repeated diagnoses into one incident.
+    pub agent_incident_dedup: bool,
+    /// An incident resolves after more than this many healthy cycles.
+    pub agent_incident_ongoing_gap: u32,
+    /// An incident is worsening once its anomaly has grown by this share.
+    pub agent_incident_worsen_pct: f64,
+    /// The zone of times that name none, such as `Europe/Berlin`.
+    pub timezone: Option<String>,
+    /// How to read a date such as `03/04/2026` when the file does not settle it.
+    pub date_order: Option<DateOrder>,
+    /// The labels that name a component, in order of preference.
+    pub component_labels: Vec<String>,
+    /// Secrets to mask, beside the built-in kinds.
+    pub(crate) redact: Vec<Pattern>,
+    /// Hypotheses beside the built-in ones.
+    #[serde(rename = "hypothesis")]
+    pub hypotheses: Vec<Hypothesis>,
+    pub(crate) metric_rule: Vec<rules::MetricRule>,
+    pub(crate) log_rule: Vec<rules::LogRule>,
+}
+
+/// Whether the day or the month comes first in a date.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum DateOrder {
+    /// Day, month, year.
+    Dmy,
+    /// Month, day, year.
+    Mdy,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        let labels = [
+            "component",
+            "service",
+            "service_name",
+            "app",
+            "application",
+            "workload",
+            "deployment",
+            "statefulset",
+            "daemonset",
+            "task_name",
+            "operator_name",
+            "consumergroup",
+            "container",
+            "pod",
+            "job",
+            "instance",
+            "host",
+        ];
+        Self {
+            agent_diagnostic_forks: 1,
+            agent_hypothesis_mode: HypothesisMode::Map,
+            agent_max_retries: 2,
+            agent_retry_base_delay: 1.0,
+            agent_fork_deadline: 300.0,
+            agent_max_tool_rounds: 15,
+            agent_max_tokens: 8192,
+            agent_monitor_interval: 60.0,
+            agent_incident_dedup: true,
+            agent_incident_ongoing_gap: 1,
+            agent_incident_worsen_pct: 0.25,
+            timezone: None,
+            date_order: None,
+            component_labels: labels.map(String::from).into(),
+            redact: Vec::new(),
+            hypotheses: Vec::new(),
+            metric_rule: Vec::new(),
+            log_rule: Vec::new(),
+        }
+    }
+}
+
+impl Config {
+    pub(crate) fn fork_deadline(&self) -> Duration {
+        Duration::from_secs_f64(self.agent_fork_deadline)
+    }
+}

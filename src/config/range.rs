@@ -1,0 +1,67 @@
+//! The values that each setting accepts.
+
+use std::collections::HashSet;
+
+use jiff::tz::TimeZone;
+
+use super::Config;
+
+/// A setting with a value that cannot work, and what to do about it.
+#[derive(Debug, thiserror::Error)]
+#[error("`{key}` {advice}")]
+pub(crate) struct Invalid {
+    pub(crate) key: &'static str,
+    advice: String,
+}
+
+const DAY: f64 = 86_400.0;
+
+impl Config {
+    pub(crate) fn check(&self) -> Result<(), Invalid> {
+        if self.agent_diagnostic_forks == 0 {
+            let advice = "must be at least 1. Use 1 for a single executor, or 4 to test four hypotheses at once".into();
+            return Err(Invalid { key: "agent_diagnostic_forks", advice });
+        }
+        let ranges = [
+            ("agent_max_retries", f64::from(self.agent_max_retries), 0.0, 100.0),
+            ("agent_retry_base_delay", self.agent_retry_base_delay, 0.0, 3600.0),
+            ("agent_fork_deadline", self.agent_fork_deadline, 0.001, DAY),
+            ("agent_max_tool_rounds", f64::from(self.agent_max_tool_rounds), 1.0, 1000.0),
+            ("agent_max_tokens", f64::from(self.agent_max_tokens), 1.0, 1e7),
+            ("agent_monitor_interval", self.agent_monitor_interval, 0.01, 7.0 * DAY),
+            ("agent_incident_worsen_pct", self.agent_incident_worsen_pct, 0.0, 1000.0),
+        ];
+        if let Some((key, value, low, high)) =
+            ranges.into_iter().find(|(_, value, low, high)| !(low..=high).contains(&value))
+        {
+            return Err(Invalid { key, advice: format!("is {value}. Set it between {low} and {high}") });
+        }
+        self.zone()?;
+        self.check_hypotheses().map_err(|advice| Invalid { key: "hypothesis", advice })
+    }
+
+    /// The zone of times that name none.
+    pub(crate) fn zone(&self) -> Result<TimeZone, Invalid> {
+        let Some(name) = &self.timezone else { return Ok(TimeZone::UTC) };
+        jiff::fmt::temporal::DateTimeParser::new().parse_time_zone(name).map_err(|_| Invalid {
+            key: "timezone",
+            advice: format!(
+                "is `{name}`, which is no known zone. Use a name such as Europe/Berlin, or an offset such as +02:00"
+            ),
+        })
+    }
+
+    fn check_hypotheses(&self) -> Result<(), String> {
+        let (mut ids, mut statements) = (HashSet::new(), HashSet::new());
+        for hypothesis in &self.hypotheses {
+            let id = &hypothesis.id;
+            if !ids.insert(id) || !statements.insert(&hypothesis.statement) {
+                return Err(format!("`{id}` repeats another's id or statement. Give each its own"));
+            }
+            if hypothesis.signals.is_empty() && !hypothesis.changes {
+                return Err(format!("`{id}` has nothing to test. Give it `signals`, or `changes = true`"));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,86 @@
+//! Masks secrets in text from outside, before any source records it.
+
+use std::{borrow::Cow, sync::LazyLock};
+
+use regex::Captures;
+
+use super::{Config, Pattern};
+
+const MASK: &str = "[REDACTED]";
+
+/// Where a pattern has a group named `secret`, only that group is masked.
+static BUILT_IN: LazyLock<Vec<Pattern>> = LazyLock::new(|| {
+    [
+        r"-----BEGIN [A-Z ]*PRIVATE KEY-----(?s:.*?)(?:-----END [A-Z ]*PRIVATE KEY-----|$)",
+        r"://[^\s/:@]*:(?<secret>[^\s/]+)@",
+        r#"\b(?:authorization|cookie)\\?["']?\s*[:=]\s*\\?["']?(?:(?:bearer|basic|token|digest)\s+)?(?<secret>[^\s"'\\]+)"#,
+        r"\bbearer\s+(?<secret>[\w.~+/=-]*[\d._-][\w.~+/=-]{6,}|[\w.~+/=-]{16,})",
+        r#"(?:password|passwd|pwd|passphrase|secret|token|credentials?|signature|(?:api|access|secret|private|routing)[_-]?key)\\?["']?\s*[:=]\s*(?<secret>\\?"[^"]*"|'[^']*'|[^\s"'&,;)}]+)"#,
+        r"--(?:password|token|api-key)\s+(?<secret>\S+)",
+        r"\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*",
+        r"\b(?-i:(?:AKIA|ASIA)[0-9A-Z]{16}|AIza[\w-]{35}|gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{20,}|xox[a-z]-[\w-]{10,}|[sr]k[-_][\w-]{20,})",
+        r"hooks\.slack\.com/services/(?<secret>[\w/]+)",
+    ]
+    .map(|pattern| Pattern::try_from(pattern.to_owned()).expect("valid built-in pattern"))
+    .into()
+});
+
+/// The built-in patterns and the user's.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Redactor(Vec<Pattern>);
+
+impl Redactor {
+    pub(crate) fn new(config: &Config) -> Self {
+        Self(config.redact.clone())
+    }
+
+    pub(crate) fn mask(&self, text: &str) -> String {
+        let mut text = text.to_owned();
+        self.mask_in_place(&mut text);
+        text
+    }
+
+    pub(crate) fn mask_in_place(&self, text: &mut String) {
+        for Pattern(pattern) in BUILT_IN.iter().chain(&self.0) {
+            let masked = pattern.replace_all(text, |found: &Captures<'_>| match found.name("secret") {
+                Some(secret) => {
+                    let whole = found.get_match();
+                    let quote = if secret.as_str().starts_with('"') { "\"" } else { "" };
+                    let (before, after) = (&text[whole.start()..secret.start()], &text[secret.end()..whole.end()]);
+                    format!("{before}{quote}{MASK}{quote}{after}")
+                }
+                None => MASK.to_owned(),
+            });
+            if let Cow::Owned(masked) = masked {
+                *text = masked;
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn secrets_are_masked_and_the_rest_is_kept() {
+        let cases = [
+            ("connect to postgres://app:p@ss1@db:5432/x", "connect to postgres://app:[REDACTED]@db:5432/x"),
+            ("sent Authorization: Bearer abc-def", "sent Authorization: Bearer [REDACTED]"),
+            (r#"{"db_password": "two words", "a": 1}"#, r#"{"db_password": "[REDACTED]", "a": 1}"#),
+            ("GET /x?api_key=k1&page=2", "GET /x?api_key=[REDACTED]&page=2"),
+            ("key AKIAABCDEFGHIJKLMNOP denied", "key [REDACTED] denied"),
+            ("the token expired; tokens=5 on http://db:5432/a", "the token expired; tokens=5 on http://db:5432/a"),
+        ];
+        for (text, expected) in cases {
+            assert_eq!(Redactor::default().mask(text), expected);
+            assert_eq!(Redactor::default().mask(expected), expected);
+        }
+    }
+
+    #[test]
+    fn users_add_patterns() {
+        let config: Config = toml::from_str(r"redact = ['card (?<secret>\d{16})']").unwrap();
+        assert_eq!(Redactor::new(&config).mask("Card 1234567812345678 declined"), "Card [REDACTED] declined");
+    }
+}

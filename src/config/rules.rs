@@ -1,0 +1,175 @@
+//! Reads what a metric measures from its name, and what a log line complains of from its words.
+
+use std::sync::LazyLock;
+
+use regex::{Regex, RegexBuilder};
+use serde::Deserialize;
+
+use super::Config;
+use crate::record::Signal;
+
+/// A regular expression from a config file. It ignores letter case.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub(crate) struct Pattern(pub(crate) Regex);
+
+impl TryFrom<String> for Pattern {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        // ASCII classes compile many times faster, and start-up is most of a small diagnosis.
+        let build = |unicode| RegexBuilder::new(&text).case_insensitive(true).unicode(unicode).build();
+        let regex = build(!text.is_ascii()).or_else(|_| build(true));
+        regex.map(Self).map_err(|error| format!("not a valid regular expression: {error}"))
+    }
+}
+
+/// The direction in which a metric's move is harmful.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Worse {
+    #[default]
+    Up,
+    Down,
+    Either,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct MetricRule {
+    pattern: Pattern,
+    unless: Option<Pattern>,
+    signal: Option<Signal>,
+    #[serde(default)]
+    worse: Worse,
+    #[serde(default)]
+    events: bool,
+    #[serde(default)]
+    ignore: bool,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct LogRule {
+    pattern: Pattern,
+    signal: Signal,
+}
+
+/// What a metric's name says about it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Meaning {
+    pub(crate) signal: Signal,
+    pub(crate) worse: Worse,
+    /// It counts rare events, of which a single one matters.
+    pub(crate) events: bool,
+    pub(crate) named_counter: bool,
+    pub(crate) percent: bool,
+}
+
+static BUILT_IN: LazyLock<Config> =
+    LazyLock::new(|| toml::from_str(include_str!("../../config/signals.toml")).expect("valid built-in rules"));
+
+/// The user's rules, then the built-in ones.
+#[derive(Clone, Copy)]
+pub(crate) struct Rules<'a>(pub(crate) &'a Config);
+
+impl Rules<'_> {
+    /// `None` for a metric that says nothing about health, such as a limit or a version.
+    pub(crate) fn metric(self, name: &str) -> Option<Meaning> {
+        let words = words(name);
+        let has = |wanted: &[&str]| words.split(' ').any(|word| wanted.contains(&word));
+        let matches = |pattern: &Pattern| pattern.0.is_match(&words);
+        let own = self.0.metric_rule.iter().find(|rule| {
+            let matches = |pattern: &Pattern| matches(pattern) || pattern.0.is_match(name);
+            matches(&rule.pattern) && !rule.unless.as_ref().is_some_and(matches)
+        });
+        let rule = own.or_else(|| {
+            BUILT_IN
+                .metric_rule
+                .iter()
+                .find(|rule| matches(&rule.pattern) && !rule.unless.as_ref().is_some_and(matches))
+        });
+        if rule.is_some_and(|rule| rule.ignore) {
+            return None;
+        }
+        let signal = rule.and_then(|rule| rule.signal).unwrap_or(Signal::Other);
+        // In `cart_node-cpu` the node is what cart runs on. In `node_cpu{instance="a"}` it is the component itself.
+        let shared = own.is_none() && ["node-", "host-"].iter().any(|prefix| name.to_lowercase().starts_with(prefix));
+        Some(Meaning {
+            signal: if shared { Signal::Host } else { signal },
+            worse: rule.map_or(Worse::Either, |rule| rule.worse),
+            events: rule.is_some_and(|rule| rule.events)
+                || (signal == Signal::Checkpoint && has(&["failed", "failures"])),
+            named_counter: has(&["total", "count", "sum", "bucket", "counter"]),
+            percent: has(&["percent", "pct", "percentage"]) || name.contains('%'),
+        })
+    }
+
+    /// What a line complains of, if it names anything more exact than an error.
+    pub(crate) fn complaint(self, line: &str) -> Option<Signal> {
+        self.0
+            .log_rule
+            .iter()
+            .chain(&BUILT_IN.log_rule)
+            .find(|rule| rule.pattern.0.is_match(line))
+            .map(|rule| rule.signal)
+    }
+}
+
+/// `jvm_heapUsed` and `JVM.Heap-Used` both become "jvm heap used".
+fn words(name: &str) -> String {
+    let letters: Vec<char> = name.chars().collect();
+    let mut text = String::new();
+    for (at, &letter) in letters.iter().enumerate() {
+        let previous = at.checked_sub(1).map(|before| letters[before]);
+        let ends_acronym =
+            previous.is_some_and(char::is_uppercase) && letters.get(at + 1).is_some_and(|c| c.is_lowercase());
+        if letter.is_uppercase() && (previous.is_some_and(char::is_lowercase) || ends_acronym) {
+            text.push(' ');
+        }
+        text.extend(if letter.is_alphanumeric() { letter } else { ' ' }.to_lowercase());
+    }
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn common_metric_names_are_understood() {
+        use {Signal::*, Worse::*};
+        let cases = [
+            ("CPUUtilization", Cpu, Up),
+            ("container_memory_working_set_bytes", Memory, Up),
+            ("node_memory_MemAvailable_bytes", Memory, Down),
+            ("node_filesystem_avail_bytes", Disk, Down),
+            ("diskio", Disk, Up),
+            ("http_request_duration_seconds", Latency, Up),
+            ("http_request_duration_seconds_count", Traffic, Either),
+            ("http_client_duration", Wait, Up),
+            ("http_requests_total", Traffic, Either),
+            ("5xx-rate", Errors, Up),
+            ("up", Availability, Down),
+            ("kafka_consumergroup_lag", Queue, Up),
+            ("backPressuredTimeMsPerSecond", Backpressure, Up),
+            ("busyTimeMsPerSecond", Busy, Up),
+            ("numberOfFailedCheckpoints", Checkpoint, Up),
+            ("node_netstat_Tcp_RetransSegs", Network, Up),
+            ("host-cpu", Host, Up),
+            ("temperature", Other, Either),
+        ];
+        let config = Config::default();
+        for (name, signal, worse) in cases {
+            assert_eq!(Rules(&config).metric(name).map(|m| (m.signal, m.worse)), Some((signal, worse)), "{name}");
+        }
+        assert_eq!(Rules(&config).metric("memory_limit_bytes"), None);
+    }
+
+    #[test]
+    fn a_users_rule_comes_first() {
+        let config: Config =
+            toml::from_str("[[metric_rule]]\npattern = 'cpu_credits'\nsignal = 'cpu'\nworse = 'down'").unwrap();
+        assert_eq!(Rules(&config).metric("cpu_credits").unwrap().worse, Worse::Down);
+    }
+}

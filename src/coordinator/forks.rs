@@ -1,0 +1,79 @@
+//! Runs each fork as its own task, so that an error, a time-out or a panic ends that fork alone.
+
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicU32, Ordering::Relaxed},
+    },
+    time::Duration,
+};
+
+use backon::{ExponentialBuilder, Retryable};
+use futures::future::join_all;
+use tokio::{task::JoinError, time::timeout};
+use tokio_util::task::AbortOnDropHandle;
+use tracing::Instrument;
+
+use crate::{
+    config::Redactor,
+    executor::{Executor, ForkResult},
+    reasoner::{ReasonerError, Task},
+    record::{ForkRecord, ForkStatus, clip},
+};
+
+/// A result for every task. Dropping the future stops all of them.
+pub(crate) async fn run_forks(executor: &Arc<Executor>, tasks: Vec<Task>) -> Vec<ForkResult> {
+    // At the error level, so that the span's fields are on every line whatever the filter.
+    let forks = tasks.into_iter().map(|task| (tracing::error_span!("fork", index = task.fork), task));
+    join_all(forks.map(|(span, task)| supervise(executor, task).instrument(span))).await
+}
+
+async fn supervise(executor: &Arc<Executor>, task: Task) -> ForkResult {
+    let (index, hypothesis) = (task.fork, task.hypothesis.clone());
+    let attempts = Arc::new(AtomicU32::new(0));
+    let handle =
+        AbortOnDropHandle::new(tokio::spawn(attempt(executor.clone(), task, attempts.clone()).in_current_span()));
+    // Timed from outside: a fork that hangs cannot be relied on to notice.
+    let deadline = executor.config.fork_deadline();
+    let ended = match timeout(deadline, handle).await {
+        Ok(Ok(result)) => result.map_err(|error| error.to_string()),
+        Ok(Err(error)) => Err(panic_message(error)),
+        Err(_) => Err(format!("timed out after {} s; agent_fork_deadline sets this", deadline.as_secs_f64())),
+    };
+    let mut result = ended.unwrap_or_else(|error| {
+        let error = clip(&Redactor::new(&executor.config).mask(&error), 1000).to_owned();
+        tracing::warn!(?error, "fork failed");
+        let record = ForkRecord { error: Some(error), ..ForkRecord::new(index, ForkStatus::Failed) };
+        ForkResult { record, sources: Vec::new(), claims: Vec::new(), rejected: Vec::new() }
+    });
+    result.record.attempts = attempts.load(Relaxed);
+    (result.record.hypothesis_id, result.record.hypothesis) = hypothesis.map(|seed| (seed.id, seed.statement)).unzip();
+    tracing::info!(status = result.record.status.as_str(), attempts = result.record.attempts, "fork ended");
+    result
+}
+
+async fn attempt(executor: Arc<Executor>, task: Task, attempts: Arc<AtomicU32>) -> Result<ForkResult, ReasonerError> {
+    let config = &executor.config;
+    let backoff = ExponentialBuilder::new()
+        .with_min_delay(Duration::from_secs_f64(config.agent_retry_base_delay))
+        .without_max_delay()
+        .with_max_times(config.agent_max_retries as usize)
+        .with_jitter();
+    let run = || {
+        attempts.fetch_add(1, Relaxed);
+        executor.run(&task)
+    };
+    run.retry(backoff)
+        .when(ReasonerError::is_transient)
+        .adjust(|error, backoff| backoff.map(|backoff| error.wait().unwrap_or(backoff)))
+        .notify(
+            |error, wait| tracing::warn!(error = ?Redactor::new(config).mask(&error.to_string()), ?wait, "retrying"),
+        )
+        .await
+}
+
+fn panic_message(error: JoinError) -> String {
+    let Ok(payload) = error.try_into_panic() else { return "cancelled".into() };
+    let message = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
+    format!("panicked: {}", message.unwrap_or("no message"))
+}

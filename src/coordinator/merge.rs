@@ -1,0 +1,125 @@
+//! Joins the forks' results into one report. It is pure, and the order in which forks finish never shows in it.
+
+use std::cmp::Reverse;
+
+use crate::{
+    executor::ForkResult,
+    record::{
+        AnomalyType, ConflictRecord, ConflictTopic, ForkRecord, ForkStatus, Outcome, Report, Resolution, RootCause,
+        Suspect, capitalized,
+    },
+};
+
+const LISTED_SUSPECTS: usize = 10;
+
+/// Gives the check that proves or disproves a kind of fault.
+pub(crate) type DecidingCheck = fn(AnomalyType) -> &'static str;
+
+/// Fills in `report`, whose `suspects` hold the whole statistical ranking.
+pub(crate) fn merge(mut report: Report, mut results: Vec<ForkResult>, check: DecidingCheck) -> Report {
+    results.sort_by_key(|result| result.record.index);
+    if results.len() > 1 {
+        results.iter_mut().for_each(namespace);
+    }
+    for result in results {
+        report.forks.push(result.record);
+        report.sources.extend(result.sources);
+        report.claims.extend(result.claims);
+        report.rejected_quotes.extend(result.rejected);
+    }
+    match primary(&report.forks, &report.suspects).cloned() {
+        Some(primary) => diagnose(&mut report, &primary, check),
+        None => (report.outcome, report.reason) = without_cause(&report),
+    }
+    report.suspects.truncate(LISTED_SUSPECTS);
+    report
+}
+
+fn namespace(result: &mut ForkResult) {
+    let index = result.record.index;
+    let sources = result.sources.iter_mut().map(|source| &mut source.source_id);
+    let rejected = result.rejected.iter_mut().filter_map(|quote| quote.source_id.as_mut());
+    sources.chain(rejected).for_each(|id| *id = id.in_fork(index));
+    for claim in &mut result.claims {
+        claim.claim_id = claim.claim_id.in_fork(index);
+        claim.evidence.iter_mut().for_each(|cited| cited.source_id = cited.source_id.in_fork(index));
+    }
+    result.record.claim_ids.iter_mut().for_each(|id| *id = id.in_fork(index));
+}
+
+/// The most confident of the forks that concluded. Ties go to the ranking, then to the lower index.
+fn primary<'a>(forks: &'a [ForkRecord], ranking: &[Suspect]) -> Option<&'a ForkRecord> {
+    let rank =
+        |component: &str| ranking.iter().position(|suspect| suspect.component == component).unwrap_or(usize::MAX);
+    let concluded = forks.iter().filter_map(|fork| Some((fork, fork.cause()?.1)));
+    concluded
+        .min_by_key(|(fork, component)| (Reverse(fork.confidence), rank(component), fork.index))
+        .map(|(fork, _)| fork)
+}
+
+fn diagnose(report: &mut Report, primary: &ForkRecord, check: DecidingCheck) {
+    let (Some((anomaly_type, component)), Some(confidence)) = (primary.cause(), primary.confidence) else { return };
+    report.conflicts.extend(report.forks.iter().filter_map(|other| conflict(primary, other, check)));
+    let mut sides = vec![anomaly_type.on(component)];
+    for side in report.forks.iter().filter_map(ForkRecord::cause).map(|(kind, component)| kind.on(component)) {
+        if !sides.contains(&side) {
+            sides.push(side);
+        }
+    }
+    let summary = match &sides[..] {
+        [only] => capitalized(only),
+        _ => format!("Forks disagree: {}", sides.join(", or ")),
+    };
+    let (cap, reason) = report.confidence_cap();
+    report.notes.extend(
+        reason.filter(|_| cap < confidence).map(|reason| format!("Confidence is capped at MEDIUM because {reason}.")),
+    );
+    let place = report.suspects.iter().position(|suspect| suspect.component == component);
+    let first =
+        place.map_or(Suspect { component: component.to_owned(), score: 0.0 }, |place| report.suspects.remove(place));
+    report.suspects.insert(0, first);
+    if !report.affected_components.iter().any(|name| name == component) {
+        report.affected_components.insert(0, component.to_owned());
+    }
+    (report.outcome, report.anomaly_type) = (Outcome::Diagnosed, anomaly_type);
+    report.root_cause = Some(RootCause {
+        component: component.to_owned(),
+        summary,
+        confidence: confidence.min(cap),
+        reasoning: primary.reasoning.clone(),
+        claim_ids: primary.claim_ids.clone(),
+    });
+}
+
+fn conflict(primary: &ForkRecord, other: &ForkRecord, check: DecidingCheck) -> Option<ConflictRecord> {
+    let ((our_type, ours), (their_type, theirs)) = (primary.cause()?, other.cause()?);
+    let (topic, how) = if our_type != their_type {
+        (ConflictTopic::AnomalyType, format!("On {ours}: {} On {theirs}: {}", check(our_type), check(their_type)))
+    } else if ours != theirs {
+        (ConflictTopic::Component, format!("On both {ours} and {theirs}: {}", check(our_type)))
+    } else {
+        return None;
+    };
+    Some(ConflictRecord {
+        conflict_id: format!("xf-{}-{}", primary.index, other.index).into(),
+        topic,
+        claim_a_id: primary.claim_ids.first()?.clone(),
+        claim_b_id: other.claim_ids.first()?.clone(),
+        resolution: Resolution::Unresolved,
+        notes: format!("{how} If both hold, start with the one that began first."),
+    })
+}
+
+fn without_cause(report: &Report) -> (Outcome, Option<String>) {
+    if report.forks.iter().all(|fork| fork.status == ForkStatus::Failed) {
+        let first = report.forks.iter().find_map(|fork| fork.error.as_deref()).unwrap_or_default();
+        return (Outcome::Failed, Some(format!("every fork failed: {first}")));
+    }
+    let seen = report.anomaly.as_ref().filter(|anomaly| anomaly.observed_value.is_some());
+    let what = seen.and_then(|anomaly| Some(anomaly.anomaly_type.on(anomaly.affected_component.as_ref()?)));
+    let subject = what.unwrap_or_else(|| if report.alerts.is_empty() { "an anomaly" } else { "an alert" }.into());
+    (Outcome::Inconclusive, Some(format!("{subject}, with no cause found")))
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,9 @@
+//! Seeds the forks, runs them side by side, and merges the survivors.
+
+mod forks;
+mod merge;
+mod seeds;
+
+pub(crate) use forks::run_forks;
+pub(crate) use merge::merge;
+pub(crate) use seeds::Seeds;

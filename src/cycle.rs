@@ -1,0 +1,137 @@
+//! One cycle: read, detect, hypothesize, fork, merge, advise, verify.
+
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use tracing::Instrument;
+
+use crate::{
+    config::Redactor,
+    coordinator::{Seeds, merge, run_forks},
+    detect::{Baseline, Detection, detect},
+    engine::Engine,
+    executor::Executor,
+    pool,
+    record::{Evidence, Outcome, Probe, Report, SCHEMA_VERSION, Severity, SourceId, SourceRecord, Telemetry},
+    source::{self, Source, SourceError, corpus},
+};
+
+/// Diagnoses what `source` shows. Dropping the future stops every fork.
+///
+/// The only error is [`SourceError::BadInput`]. Any other trouble gives a report whose outcome is `failed`.
+pub async fn run_cycle(engine: &Engine, source: &dyn Source) -> Result<Report, SourceError> {
+    let report = Report::begin(engine.reasoner.name());
+    let span = tracing::error_span!("cycle", id = report.cycle_id);
+    cycle(engine, source, report).instrument(span).await.map(verified)
+}
+
+async fn cycle(engine: &Engine, source: &dyn Source, mut report: Report) -> Result<Report, SourceError> {
+    let telemetry = match source.read(&engine.config).await {
+        Err(SourceError::Blind(reason)) => {
+            return Ok(ended(report, Outcome::Failed, Redactor::new(&engine.config).mask(&reason)));
+        }
+        read => read?,
+    };
+    let baseline = match examine(engine, telemetry, &mut report).await {
+        Detection::Anomalous(baseline) => Arc::from(baseline),
+        Detection::Healthy(checked) => return Ok(ended(report, Outcome::Healthy, checked)),
+        Detection::Blind(reason) => return Ok(ended(report, Outcome::Failed, reason)),
+    };
+    let seeds = Seeds::new(&engine.config, &baseline);
+    describe(&mut report, &baseline, &seeds);
+    let executor = Arc::new(Executor::new(engine.config.clone(), engine.reasoner.clone(), report.started_at));
+    let results = run_forks(&executor, seeds.tasks).await;
+    let mut report = merge(report, results, corpus::deciding_check);
+    advise(&mut report, &baseline);
+    report.usage = executor.usage();
+    Ok(report)
+}
+
+impl Report {
+    fn begin(reasoner: &str) -> Self {
+        let started_at = Timestamp::now();
+        let cycle_id = format!("{}-{:08x}", started_at.strftime("%Y%m%dT%H%M%S"), fastrand::u32(..));
+        Self { schema_version: SCHEMA_VERSION, cycle_id, started_at, reasoner: reasoner.to_owned(), ..Self::default() }
+    }
+}
+
+fn ended(mut report: Report, outcome: Outcome, reason: String) -> Report {
+    if outcome == Outcome::Failed {
+        report.severity = report.severity.max(Severity::Medium);
+    }
+    Report { outcome, reason: Some(reason), ..report }
+}
+
+/// Masks secrets, notes in the report what the source said of itself, and runs detection.
+async fn examine(engine: &Engine, mut telemetry: Telemetry, report: &mut Report) -> Detection {
+    let config = engine.config.clone();
+    let (detection, remarks) = pool::compute(move || {
+        source::mask(&mut telemetry, &config);
+        let remarks =
+            (telemetry.alerts.clone(), telemetry.notes.clone(), telemetry.blind_spots.clone(), telemetry.severity());
+        (detect(telemetry, &config), remarks)
+    })
+    .await;
+    (report.alerts, report.notes, report.blind_spots) = (remarks.0, remarks.1, remarks.2);
+    report.severity = remarks.3.unwrap_or_default();
+    detection
+}
+
+fn describe(report: &mut Report, baseline: &Baseline, seeds: &Seeds) {
+    tracing::info!(anomaly = baseline.anomaly().anomaly_type.as_str(), forks = seeds.tasks.len(), "detected");
+    report.anomaly = Some(baseline.anomaly().clone());
+    report.anomaly_type = baseline.anomaly().anomaly_type;
+    report.window = Some(baseline.window);
+    report.severity = baseline.severity();
+    report.suspects = baseline.suspects();
+    report.affected_components = baseline.affected_components();
+    report.blind_spots.clone_from(&baseline.telemetry.blind_spots);
+    report.untested_hypotheses.clone_from(&seeds.untested);
+    report.notes.extend(seeds.note.clone());
+}
+
+/// Quotes the runbook. It is filed as subtask 0 of the fork whose verdict it follows, since plans start at 1.
+fn advise(report: &mut Report, baseline: &Baseline) {
+    let leading_claim = report.root_cause.as_ref().and_then(|cause| cause.claim_ids.first());
+    let fork = report
+        .forks
+        .iter()
+        .find(|fork| leading_claim.is_some() && fork.claim_ids.first() == leading_claim)
+        .map_or(0, |fork| fork.index);
+    for (at, document) in
+        source::answer(&Probe::Runbook { anomaly_type: report.anomaly_type }, baseline).into_iter().enumerate()
+    {
+        let source_id = if report.forks.len() > 1 { SourceId::of(0, at).in_fork(fork) } else { SourceId::of(0, at) };
+        report.next_steps.extend(corpus::steps_in(&document).map(|step| Evidence::new(source_id.clone(), step)));
+        report.sources.push(SourceRecord { source_id, retrieved_at: report.started_at, document });
+    }
+}
+
+/// A report that fails its own check is never passed off as a diagnosis.
+fn verified(mut report: Report) -> Report {
+    report.verification = report.verify();
+    if report.verification.ok {
+        return report;
+    }
+    tracing::error!(cycle = report.cycle_id, problems = ?report.verification.problems, "the report failed verification");
+    (report.root_cause, report.next_steps) = (None, Vec::new());
+    ended(report, Outcome::Failed, "the report failed verification".into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::record::{Claim, Confidence};
+
+    #[test]
+    fn a_report_that_fails_verification_is_no_diagnosis() {
+        let orphan =
+            Claim { claim_id: "c1".into(), text: "It is DNS".into(), confidence: Confidence::High, evidence: vec![] };
+        let report =
+            verified(Report { outcome: Outcome::Inconclusive, claims: vec![orphan], ..Report::begin("offline") });
+        assert_eq!(
+            (report.outcome, report.verification.problems),
+            (Outcome::Failed, vec!["claim c1: it has no evidence".into()])
+        );
+    }
+}

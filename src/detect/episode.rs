@@ -1,0 +1,124 @@
+//! Finds when an incident began and ended: the stretch in which a series left everything that it had done before.
+
+use super::{rank::weight, track::Track};
+use crate::record::Shift;
+
+/// Fewer points in a row than this are a blip.
+const SUSTAINED: usize = 3;
+const MIN_BASELINE: usize = 8;
+pub(super) const MIN_POINTS: usize = MIN_BASELINE + SUSTAINED;
+/// An alert may begin this long after the last sample, or after the fault that it reports has passed.
+const ALERT_DELAY_MS: i64 = 10 * 60_000;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Episode {
+    pub(super) start: i64,
+    /// `None` while it lasts.
+    pub(super) end: Option<i64>,
+    /// Weighted like a suspect's score.
+    pub(super) strength: f64,
+}
+
+impl Episode {
+    pub(super) fn open_ended(shift: &Shift) -> Self {
+        Self { start: shift.since.as_millisecond(), end: None, strength: shift.strength }
+    }
+}
+
+pub(super) fn covers((first, last): (i64, i64), alert: i64) -> bool {
+    first < alert && alert <= last + ALERT_DELAY_MS
+}
+
+/// The onset and the end of the incident, or `None` if there is neither an episode nor an alert.
+pub(super) fn window(episodes: &[Episode], alert: Option<i64>, span: (i64, i64)) -> Option<(i64, i64)> {
+    let strongest = |episodes: &mut dyn Iterator<Item = &Episode>| {
+        episodes
+            .copied()
+            .max_by(|a, b| a.strength.total_cmp(&b.strength).then(b.start.cmp(&a.start)).then(a.end.cmp(&b.end)))
+    };
+    let last = span.1;
+    let Some(alert) = alert.filter(|alert| covers(span, *alert)) else {
+        let found = strongest(&mut episodes.iter()).map(|episode| (episode.start, episode.end.unwrap_or(last)));
+        return found.or(alert.map(|alert| (alert, alert.max(last))));
+    };
+    // An alert fires some time after its fault begins, and that time must not count as normal.
+    let firing = |episode: &&Episode| {
+        episode.end.is_none_or(|end| end >= alert.min(last)) && episode.start <= alert + ALERT_DELAY_MS
+    };
+    Some(match strongest(&mut episodes.iter().filter(firing)) {
+        Some(episode) => (episode.start.min(alert), episode.end.unwrap_or(last)),
+        None => (alert.min(last), last),
+    })
+}
+
+/// The strongest episode of one series.
+pub(super) fn in_track(track: &Track<'_>) -> Option<Episode> {
+    let found = track.directions().iter().filter_map(|&direction| {
+        let values: Vec<f64> = track.values.iter().map(|value| value * direction).collect();
+        let run = strongest_run(&values, |usual, level, spread| {
+            track.noise_multiple(usual * direction, level * direction, spread)
+        })?;
+        Some(run.episode(&track.times, weight(track.meaning.signal, direction < 0.0)))
+    });
+    let best = found.max_by(|a, b| a.strength.total_cmp(&b.strength))?;
+    Some(Episode { strength: best.strength * track.trust(), ..best })
+}
+
+pub(super) struct Run {
+    start: usize,
+    end: usize,
+    noise_multiple: f64,
+}
+
+impl Run {
+    pub(super) fn episode(&self, times: &[i64], weight: f64) -> Episode {
+        let end = (self.end + SUSTAINED <= times.len()).then(|| times[self.end - 1]);
+        Episode { start: times[self.start], end, strength: self.noise_multiple.log2() * weight }
+    }
+}
+
+/// The run of values above all earlier ones that lies furthest out, by `multiple(usual, level, spread)`.
+///
+/// The envelope stands still during a run, so a slow leak is measured from where it began. It takes in each run that
+/// ends, so a daily peak is an anomaly once at most.
+pub(super) fn strongest_run(values: &[f64], multiple: impl Fn(f64, f64, f64) -> f64) -> Option<Run> {
+    let mut best: Option<Run> = None;
+    let (mut sum, mut highest, mut at) = (0.0, f64::NEG_INFINITY, 0);
+    while at < values.len() {
+        let mut end = at + 1;
+        if at >= MIN_BASELINE && values[at] > highest {
+            end = run_end(values, at, highest);
+            let usual = sum / at as f64;
+            let run = &values[at..end];
+            let sustained = run.windows(SUSTAINED).map(|points| points.iter().copied().fold(f64::INFINITY, f64::min));
+            // Too little came before an early run to call it abnormal, unless it never ends.
+            let judged = at >= values.len() / 4 || end == values.len();
+            if let Some(level) = sustained.reduce(f64::max).filter(|level| judged && *level > highest) {
+                let noise_multiple = multiple(usual, level, highest - usual);
+                if noise_multiple > best.as_ref().map_or(1.0, |best| best.noise_multiple) {
+                    let rise = highest + (level - highest) / 10.0;
+                    let start = at + run.iter().position(|value| *value > rise).unwrap_or(0);
+                    best = Some(Run { start, end, noise_multiple });
+                }
+            }
+        }
+        for value in &values[at..end] {
+            sum += value;
+            highest = highest.max(*value);
+        }
+        at = end;
+    }
+    best
+}
+
+/// A run that has lasted survives a short dip, since a fault may flap.
+fn run_end(values: &[f64], start: usize, highest: f64) -> usize {
+    let mut end = start + 1;
+    loop {
+        let dip = if end - start >= SUSTAINED { SUSTAINED } else { 1 };
+        match values[end..].iter().take(dip).position(|value| *value > highest) {
+            Some(offset) => end += offset + 1,
+            None => return end,
+        }
+    }
+}

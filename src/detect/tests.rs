@@ -1,0 +1,160 @@
+use super::*;
+use crate::record::{Alert, AnomalyType, Change, LogLine, Series};
+
+const START: i64 = 1_780_000_000;
+
+fn minute(n: i64) -> Timestamp {
+    Timestamp::from_second(START + n * 60).unwrap()
+}
+
+/// Sixty minutes of `value`.
+fn series(name: &str, value: impl Fn(i64) -> f64) -> Series {
+    let (component, metric) = name.split_once('_').unwrap();
+    Series::new(component, metric, (0..60).map(|n| (minute(n), value(n))))
+}
+
+/// Steps at minute 40, with 2% of noise.
+fn step(name: &str, before: f64, after: f64) -> Series {
+    series(name, |n| (if n < 40 { before } else { after }) * (1.0 + ((n * 7 % 5) - 2) as f64 / 100.0))
+}
+
+fn of(series: impl IntoIterator<Item = Series>) -> Telemetry {
+    Telemetry { series: series.into_iter().collect(), ..Telemetry::default() }
+}
+
+fn run(telemetry: Telemetry) -> Detection {
+    detect(telemetry, &Config::default())
+}
+
+#[track_caller]
+fn anomalous(telemetry: Telemetry) -> Baseline {
+    match run(telemetry) {
+        Detection::Anomalous(baseline) => *baseline,
+        other => panic!("{other:?}"),
+    }
+}
+
+fn calls(edges: &[(&str, &str)]) -> Vec<(String, String)> {
+    edges.iter().map(|(caller, callee)| (caller.to_string(), callee.to_string())).collect()
+}
+
+#[test]
+fn spikes_drops_and_moves_from_a_constant_baseline_are_found_at_their_onset() {
+    let cases = [
+        (step("a_latency", 100.0, 400.0), AnomalyType::LatencySpike),
+        (step("a_requests", 900.0, 200.0), AnomalyType::ThroughputDrop),
+        (series("a_errors", |n| if n < 40 { 0.0 } else { 12.0 }), AnomalyType::ErrorBurst),
+        (series("a_up", |n| if n < 40 { 1.0 } else { 0.0 }), AnomalyType::Unavailable),
+        (series("a_availability", |n| if n < 40 { 100.0 } else { 98.0 }), AnomalyType::ErrorBurst),
+        (series("a_restarts", |n| if n < 40 { 3.0 } else { 4.0 }), AnomalyType::Unavailable),
+        (series("a_disk-percent", |n| if n < 40 { 90.0 } else { 99.0 }), AnomalyType::DiskPressure),
+        (step("a_memory-free", 8e9, 1e9), AnomalyType::MemoryPressure),
+    ];
+    for (series, expected) in cases {
+        let name = series.name.clone();
+        let baseline = anomalous(of([series]));
+        assert_eq!((baseline.anomaly().anomaly_type, baseline.window.onset), (expected, minute(40)), "{name}");
+    }
+}
+
+#[test]
+fn harmless_shapes_are_healthy() {
+    let cases = [
+        step("a_latency", 400.0, 100.0),
+        series("a_cpu", |_| 30.0),
+        series("a_cpu", |n| if n == 45 { 99.0 } else { 30.0 }),
+        series("a_cpu-percent", |n| if n < 40 { 0.2 } else { 0.9 }),
+        series("a_cpu", |n| if n % 12 >= 8 { 80.0 } else { 20.0 }),
+        series("a_latency", |n| {
+            if n >= 40 && n % 2 == 0 {
+                f64::NAN
+            } else if n == 51 {
+                f64::INFINITY
+            } else {
+                80.0
+            }
+        }),
+        series("a_requests-total", |n| (n % 45 * 600 + 50) as f64),
+        series("a_requests", |n| (1_000_000 + n * 600) as f64),
+    ];
+    for (at, series) in cases.into_iter().enumerate() {
+        assert!(matches!(run(of([series])), Detection::Healthy(_)), "case {at}");
+    }
+}
+
+#[test]
+fn a_counter_is_judged_by_its_rate_across_a_reset() {
+    let total = |n: i64| (if n < 20 { 9000 + n * 6 } else { (n - 19) * 6 + (n - 39).max(0) * 594 }) as f64;
+    let baseline = anomalous(of([series("a_errors-total", total)]));
+    let anomaly = baseline.anomaly();
+    assert_eq!((anomaly.detected_at, anomaly.baseline, anomaly.observed_value), (minute(40), Some(0.1), Some(10.0)));
+}
+
+#[test]
+fn a_slow_leak_is_found() {
+    let baseline = anomalous(of([series("a_memory", |n| 1e9 + (n - 20).max(0) as f64 * 3e7)]));
+    assert_eq!(baseline.anomaly().anomaly_type, AnomalyType::MemoryPressure);
+    assert!((minute(20)..minute(27)).contains(&baseline.window.onset));
+}
+
+#[test]
+fn an_incident_that_is_over_ends_where_it_recovered() {
+    let baseline = anomalous(of([series("a_latency", |n| if (20..26).contains(&n) { 900.0 } else { 100.0 })]));
+    assert_eq!(
+        (baseline.window.onset, baseline.window.end, baseline.anomaly().observed_value),
+        (minute(20), minute(25), Some(900.0))
+    );
+}
+
+#[test]
+fn no_data_and_too_little_data_are_blind() {
+    let short = Series::new("a", "cpu", (0..4).map(|n| (minute(n), 1.0)));
+    for telemetry in [of([]), of([series("a_cpu", |_| f64::NAN)]), of([short])] {
+        assert!(matches!(run(telemetry), Detection::Blind(_)));
+    }
+}
+
+#[test]
+fn a_late_alert_does_not_make_the_fault_part_of_the_baseline() {
+    let baseline = anomalous(Telemetry { alerts: vec![Alert::new(minute(57))], ..of([step("a_cpu", 30.0, 90.0)]) });
+    assert_eq!(baseline.window.onset, minute(40));
+}
+
+#[test]
+fn an_alert_outside_the_data_is_a_blind_spot() {
+    let baseline = anomalous(Telemetry { alerts: vec![Alert::new(minute(500))], ..of([step("a_cpu", 30.0, 30.0)]) });
+    assert!(baseline.telemetry.blind_spots[0].contains("does not cover the start of the alert"));
+}
+
+#[test]
+fn a_component_that_falls_silent_is_unavailable() {
+    let baseline =
+        anomalous(of([step("a_cpu", 30.0, 30.0), series("b_cpu", |n| if n < 40 { 20.0 } else { f64::NAN })]));
+    assert_eq!((baseline.anomaly().anomaly_type, &*baseline.ranking[0].component), (AnomalyType::Unavailable, "b"));
+}
+
+#[test]
+fn a_burst_of_errors_is_found_in_logs_alone() {
+    let calm = (0..60).map(|n| LogLine::new(minute(n), "INFO served"));
+    let errors =
+        (0..200).map(|n| LogLine::new(minute(40 + n / 10), &format!("ERROR write {n}: no space left on device")));
+    let baseline = anomalous(Telemetry { logs: [("db".into(), calm.chain(errors).collect())].into(), ..of([]) });
+    assert_eq!((baseline.anomaly().anomaly_type, baseline.window.onset), (AnomalyType::DiskPressure, minute(40)));
+}
+
+#[test]
+fn blame_passes_down_to_the_deepest_component_even_through_one_without_metrics() {
+    let series = [step("web_latency", 10.0, 900.0), step("api_latency", 20.0, 880.0), step("db_latency", 50.0, 850.0)];
+    let baseline =
+        anomalous(Telemetry { calls: calls(&[("web", "api"), ("api", "proxy"), ("proxy", "db")]), ..of(series) });
+    assert_eq!((&*baseline.ranking[0].component, baseline.trail("web")), ("db", vec!["web", "api", "db"]));
+    assert_eq!(baseline.contenders().len(), 1);
+}
+
+#[test]
+fn a_changed_dependency_without_metrics_is_a_contender() {
+    let changes = Some(vec![Change::new(minute(38), "db", "drop an index")]);
+    let baseline =
+        anomalous(Telemetry { calls: calls(&[("api", "db")]), changes, ..of([step("api_latency", 20.0, 880.0)]) });
+    assert_eq!(baseline.contenders().iter().map(|suspect| &*suspect.component).collect::<Vec<_>>(), ["db", "api"]);
+}

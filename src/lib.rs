@@ -1,0 +1,51 @@
+//! Finds the cause of a production incident. It tests several hypotheses at once, backs every claim with a checked
+//! quote, and hands a disagreement to a person instead of hiding it.
+//!
+//! ```
+//! use forkdx::{Config, Engine, FolderSource, run_cycle};
+//!
+//! # #[tokio::main] async fn main() -> anyhow::Result<()> {
+//! let mut config = Config::default();
+//! config.agent_diagnostic_forks = 4;
+//! let report = run_cycle(&Engine::new(config)?, &FolderSource::new("corpus/incidents/clear-cause")).await?;
+//! assert_eq!(report.headline(), "CPU saturation on thumbnailer");
+//! # Ok(()) }
+//! ```
+//!
+//! Implement [`Source`] to bring your own telemetry, and [`Reasoner`] to bring your own thinking. Quotes, figures and
+//! confidence are checked outside both.
+
+mod blackboard;
+mod cli;
+mod config;
+mod coordinator;
+mod cycle;
+mod detect;
+mod engine;
+mod executor;
+mod pool;
+mod reasoner;
+mod record;
+mod render;
+mod source;
+
+/// The attribute that an implementation of [`Source`] or [`Reasoner`] needs.
+pub use async_trait::async_trait;
+#[doc(hidden)]
+pub use cli::main as run_cli;
+pub use config::{Config, ConfigError, DateOrder, Hypothesis, HypothesisMode};
+pub use cycle::run_cycle;
+pub use detect::Baseline;
+pub use engine::Engine;
+/// The type of every time in this API.
+pub use jiff::Timestamp;
+pub use reasoner::{
+    Finding, OfflineReasoner, Plan, Reasoner, ReasonerError, Research, Step, Subtask, Synthesis, Task, Verdict,
+};
+pub use record::{
+    Alert, Anomaly, AnomalyType, Change, Claim, ClaimId, Confidence, ConflictId, ConflictRecord, ConflictTopic,
+    Document, Evidence, ForkRecord, ForkStatus, LogLine, MemoryUsage, Outcome, Probe, ProbeStatus, RejectedQuote,
+    Report, Resolution, RootCause, Series, Severity, Signal, SourceId, SourceRecord, Statement, Suspect, Telemetry,
+    Tool, Usage, Verification, Window,
+};
+pub use source::{FolderSource, Source, SourceError};

@@ -1,0 +1,5 @@
+//! The `forkdx` command.
+
+fn main() -> std::process::ExitCode {
+    forkdx::run_cli()
+}

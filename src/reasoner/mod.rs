@@ -1,0 +1,169 @@
+//! The three steps of thinking that an executor asks for. Every check on their results sits outside them.
+
+mod offline;
+mod plan;
+
+use std::{sync::Arc, time::Duration};
+
+use async_trait::async_trait;
+
+pub use offline::OfflineReasoner;
+pub use plan::{Plan, Subtask};
+
+use crate::{
+    config::Hypothesis,
+    detect::Baseline,
+    record::{AnomalyType, Confidence, SourceRecord, Statement},
+};
+
+/// Plans probes, reads their results, and draws a conclusion. One instance serves all forks at once.
+#[async_trait]
+pub trait Reasoner: Send + Sync {
+    /// The report's `reasoner` field.
+    fn name(&self) -> &str;
+
+    /// Chooses what to look at next. `done` holds the subtasks of earlier plans.
+    async fn plan(&self, task: &Task, done: &[Step]) -> Result<Plan, ReasonerError>;
+
+    /// States what a subtask's sources show. It sees no hypothesis, since other forks may share its finding.
+    async fn research(&self, request: &Research) -> Result<Finding, ReasonerError>;
+
+    /// Gives the verdict on everything that was found.
+    async fn synthesize(&self, task: &Task, done: &[Step]) -> Result<Synthesis, ReasonerError>;
+}
+
+/// Why a reasoner has no answer.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct ReasonerError {
+    message: String,
+    transient: bool,
+    retry_after: Option<Duration>,
+}
+
+impl ReasonerError {
+    /// A failure that may pass. The fork is started again, after a wait.
+    pub fn transient(message: impl Into<String>) -> Self {
+        Self { message: message.into(), transient: true, retry_after: None }
+    }
+
+    /// A failure that a retry would repeat. It ends the fork.
+    pub fn permanent(message: impl Into<String>) -> Self {
+        Self { message: message.into(), transient: false, retry_after: None }
+    }
+
+    /// Replaces the backoff with the wait that a server asked for.
+    pub fn retry_after(self, wait: Duration) -> Self {
+        Self { retry_after: Some(wait), ..self }
+    }
+
+    pub(crate) fn is_transient(&self) -> bool {
+        self.transient
+    }
+
+    pub(crate) fn wait(&self) -> Option<Duration> {
+        self.retry_after
+    }
+}
+
+/// What one fork is to find out.
+#[derive(Clone, Debug)]
+pub struct Task {
+    pub(crate) fork: usize,
+    pub(crate) hypothesis: Option<Hypothesis>,
+    pub(crate) baseline: Arc<Baseline>,
+}
+
+impl Task {
+    /// The fork's index, from 0.
+    pub fn fork(&self) -> usize {
+        self.fork
+    }
+
+    /// The lead to test. A single fork has none, and considers everything.
+    pub fn hypothesis(&self) -> Option<&Hypothesis> {
+        self.hypothesis.as_ref()
+    }
+
+    /// What detection found. It is the same value for every fork of a cycle.
+    pub fn baseline(&self) -> Option<&Baseline> {
+        Some(&self.baseline)
+    }
+}
+
+/// One subtask's question, with what its probes returned.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Research {
+    /// The subtask's question.
+    pub question: String,
+    /// The documents to quote, as `d1`, `d2` and so on. Each fork that asked gets the citations under its own ids.
+    pub sources: Vec<SourceRecord>,
+    /// What the subtasks that this one depends on found.
+    pub context: Vec<String>,
+}
+
+/// What research made of a subtask's sources.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Finding {
+    /// Facts, each with its quotes.
+    pub statements: Vec<Statement>,
+}
+
+impl Finding {
+    /// A finding of these statements.
+    pub fn new(statements: Vec<Statement>) -> Self {
+        Self { statements }
+    }
+}
+
+/// A subtask that has run.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Step {
+    /// What was asked.
+    pub subtask: Subtask,
+    /// What its probes returned, under the ids that a synthesis cites.
+    pub sources: Vec<SourceRecord>,
+    /// The statements of its finding that passed verification.
+    pub statements: Vec<Statement>,
+}
+
+/// A fork's last word.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Synthesis {
+    /// How the fork ends, if its statements bear that out.
+    pub verdict: Verdict,
+    /// Why, in a sentence or two. It is dropped if it holds a figure that no quote does.
+    pub reasoning: String,
+    /// The statements to make claims of, the one that best shows the verdict first.
+    pub statements: Vec<Statement>,
+}
+
+impl Synthesis {
+    /// A verdict with its reasons.
+    pub fn new(verdict: Verdict, reasoning: impl Into<String>, statements: Vec<Statement>) -> Self {
+        Self { verdict, reasoning: reasoning.into(), statements }
+    }
+}
+
+/// What a reasoner makes of the evidence.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// It found the cause, which may differ from the hypothesis.
+    Concluded {
+        /// The kind of fault.
+        anomaly_type: AnomalyType,
+        /// Where it is.
+        component: String,
+        /// How sure the reasoner is. The evidence may lower it.
+        confidence: Confidence,
+    },
+    /// The evidence speaks against the hypothesis.
+    Refuted,
+    /// The evidence decides nothing.
+    Inconclusive,
+}

@@ -1,0 +1,90 @@
+//! Puts a probe's result into a sentence that quotes it.
+
+use crate::record::{
+    Detail, Evidence, Probe, ProbeStatus, Reading, Shift, Signal, SourceRecord, Statement, Tool, capitalized, clip,
+    figures, listed, quote,
+};
+
+/// How much of a log line or a change goes into the sentence. The quote has the rest.
+const EXCERPT: usize = 110;
+
+pub(super) fn statement(source: &SourceRecord) -> Option<Statement> {
+    let document = &source.document;
+    let component = document.component.as_deref()?;
+    let mut lines = document.raw_output.lines();
+    let mut quotes = vec![lines.next()?];
+    let text = match (&document.reading, document.tool_name) {
+        (Reading::Moved(shift), Tool::Logs) => {
+            let example = lines.next().filter(|line| !quote::is_trivial(line));
+            quotes.extend(example);
+            logged(shift, example)
+        }
+        (Reading::Moved(shift), _) => moved(shift),
+        (Reading::Steady(_), Tool::Logs) => {
+            format!("The log of {component} has no new or surging complaint of this kind")
+        }
+        (Reading::Steady(signals), _) => {
+            format!(
+                "{} on {component} stayed in the usual range",
+                capitalized(&listed(signals.iter().map(|signal| signal.noun())))
+            )
+        }
+        (Reading::Changed(change), _) => {
+            format!(
+                "{component} was changed at {} UTC: {}",
+                change.time.strftime("%H:%M:%S"),
+                excerpt(&change.description)
+            )
+        }
+        (Reading::Text, _)
+            if matches!(document.probe, Some(Probe::Changes { .. })) && document.status == ProbeStatus::Empty =>
+        {
+            format!("{component} was not changed shortly before the onset")
+        }
+        (Reading::Text, _) => return None,
+    };
+    let evidence = quotes.into_iter().map(|quote| Evidence::new(source.source_id.clone(), quote.trim())).collect();
+    Some(Statement::new(text, evidence))
+}
+
+fn moved(shift: &Shift) -> String {
+    let Shift { component, name, .. } = shift;
+    let Some(levels) = shift.levels() else {
+        return format!("{component} has sent no metrics since {} UTC", shift.since.strftime("%H:%M:%S"));
+    };
+    let (before, during) = figures::pair(levels.before, levels.during);
+    let unit = if levels.per_second { " a second" } else { "" };
+    let way = if shift.fell() { "fell" } else { "rose" };
+    let metric = name.strip_prefix(component.as_str()).and_then(|rest| rest.strip_prefix('_')).unwrap_or(name);
+    // "Memory fell" would mislead where the series counts what is free.
+    if shift.signal == Signal::Other
+        || (shift.fell() && !matches!(shift.signal, Signal::Traffic | Signal::Availability))
+    {
+        return format!("{metric} on {component} {way} from {before} to {during}{unit}");
+    }
+    let noun = shift.signal.noun();
+    let which = if metric.eq_ignore_ascii_case(noun) { String::new() } else { format!(" ({metric})") };
+    format!("{} on {component} {way} from {before} to {during}{unit}{which}", capitalized(noun))
+}
+
+fn logged(shift: &Shift, example: Option<&str>) -> String {
+    let Detail::Log { before, during, .. } = &shift.detail else { return moved(shift) };
+    let times = if *during == 1 { "once".into() } else { format!("{during} times") };
+    let earlier = if *before == 0 { "never before".into() } else { format!("against {before} before") };
+    // The time at the start of a line tells nothing here.
+    let message = example.map(|line| {
+        let is_stamp = |word: &&str| word.starts_with(|c: char| c.is_ascii_digit()) && word.contains([':', '-', '/']);
+        format!(": {}", excerpt(&line.split(' ').skip_while(is_stamp).collect::<Vec<_>>().join(" ")))
+    });
+    format!("{} logged this {times}, {earlier}{}", shift.component, message.unwrap_or_default())
+}
+
+fn excerpt(text: &str) -> String {
+    let kept = clip(text, EXCERPT);
+    if kept.len() == text.len() {
+        return text.to_owned();
+    }
+    // A cut through a figure would make a new one.
+    let at_space = text[kept.len()..].starts_with(char::is_whitespace);
+    format!("{} …", if at_space { kept } else { kept.trim_end_matches(|c: char| !c.is_alphabetic()) })
+}

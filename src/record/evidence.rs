@@ -1,0 +1,145 @@
+//! What probes return, and the quotes that point into it.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::{Change, Probe, Shift, Signal, SourceId};
+
+/// Whether a probe saw something, saw nothing, or could not see.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ProbeStatus {
+    /// It saw what it looked for.
+    #[default]
+    Found,
+    /// It had the data, and what it looked for is not there.
+    Empty,
+    /// It had no data to look at. This never refutes anything.
+    Blind,
+}
+
+/// The kind of data that a document comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Tool {
+    /// Series.
+    Metrics,
+    /// Log lines.
+    Logs,
+    /// Deploys and config changes.
+    Changes,
+    /// The call graph.
+    Topology,
+    /// Runbooks and other documents.
+    Corpus,
+    /// A kind that this release does not know.
+    #[serde(other)]
+    Other,
+}
+
+/// One part of a probe's result. Code writes it; a reasoner can only quote it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Document {
+    /// The kind of data.
+    pub tool_name: Tool,
+    /// The question that it answers.
+    #[serde(default)]
+    pub probe: Option<Probe>,
+    /// Whether the probe saw anything.
+    #[serde(default)]
+    pub status: ProbeStatus,
+    /// Whether some of the result was left out.
+    #[serde(default)]
+    pub truncated: bool,
+    /// The component that it is about.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub component: Option<String>,
+    /// The signal that moved.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub signal: Option<Signal>,
+    /// Where to find the original, such as `runbooks/disk_pressure.md:7`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub location: Option<String>,
+    /// A hash of the points behind a summary, which shows an edit that the summary hides.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub digest: Option<String>,
+    /// The text that quotes are checked against.
+    pub raw_output: String,
+    #[serde(skip)]
+    pub(crate) reading: Reading,
+}
+
+/// The values behind a document's text, so that the offline reasoner parses no prose.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) enum Reading {
+    #[default]
+    Text,
+    Moved(Box<Shift>),
+    Steady(Vec<Signal>),
+    Changed(Change),
+}
+
+impl Document {
+    pub(crate) fn new(tool_name: Tool, status: ProbeStatus, raw_output: String) -> Self {
+        Self {
+            tool_name,
+            probe: None,
+            status,
+            truncated: false,
+            component: None,
+            signal: None,
+            location: None,
+            digest: None,
+            raw_output,
+            reading: Reading::Text,
+        }
+    }
+
+    pub(crate) fn shift(&self) -> Option<&Shift> {
+        match &self.reading {
+            Reading::Moved(shift) => Some(shift),
+            _ => None,
+        }
+    }
+
+    /// Documents with equal keys are one signal, however many forks read them. Advice and topology are none.
+    pub(crate) fn independent_signal(&self) -> Option<(Tool, Option<Signal>)> {
+        match (self.status, self.tool_name) {
+            (ProbeStatus::Found, Tool::Metrics) => Some((Tool::Metrics, self.signal)),
+            (ProbeStatus::Found, tool @ (Tool::Logs | Tool::Changes)) => Some((tool, None)),
+            _ => None,
+        }
+    }
+}
+
+/// A document under the id that claims cite it by.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SourceRecord {
+    /// The id to cite.
+    pub source_id: SourceId,
+    /// When the cycle read it.
+    pub retrieved_at: Timestamp,
+    /// The content.
+    #[serde(flatten)]
+    pub document: Document,
+}
+
+/// A quote, and the source that it is said to come from.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Evidence {
+    /// The source.
+    pub source_id: SourceId,
+    /// One unbroken span of the source's `raw_output`.
+    pub quote: String,
+}
+
+impl Evidence {
+    /// A citation, which is checked before it reaches a claim.
+    pub fn new(source_id: SourceId, quote: impl Into<String>) -> Self {
+        Self { source_id, quote: quote.into() }
+    }
+}

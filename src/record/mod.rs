@@ -1,0 +1,58 @@
+//! What a cycle reads and writes, and the rules that make a report trustworthy. Everything here is pure.
+
+mod anomaly;
+mod claim;
+mod conflict;
+mod evidence;
+pub(crate) mod figures;
+mod fork;
+mod id;
+mod probe;
+pub(crate) mod quote;
+mod report;
+mod shift;
+mod signal;
+mod telemetry;
+pub(crate) mod verification;
+
+pub use anomaly::{Anomaly, AnomalyType, Severity, Window};
+pub use claim::{Claim, Confidence, RejectedQuote, Statement};
+pub use conflict::{ConflictRecord, ConflictTopic, Resolution};
+pub(crate) use evidence::Reading;
+pub use evidence::{Document, Evidence, ProbeStatus, SourceRecord, Tool};
+pub use fork::{ForkRecord, ForkStatus};
+pub use id::{ClaimId, ConflictId, SourceId};
+pub use probe::Probe;
+pub(crate) use report::SCHEMA_VERSION;
+pub use report::{MemoryUsage, Outcome, Report, RootCause, Suspect, Usage};
+pub(crate) use shift::{Detail, Levels, Shift};
+pub use signal::Signal;
+pub use telemetry::{Alert, Change, LogLine, Series, Telemetry};
+pub use verification::Verification;
+
+/// Cuts `text` to at most `limit` bytes, at a space where there is one, so that no word or figure is halved.
+pub(crate) fn clip(text: &str, limit: usize) -> &str {
+    if text.len() <= limit {
+        return text;
+    }
+    let end = text.floor_char_boundary(limit);
+    text[..end].rfind(char::is_whitespace).map_or(&text[..end], |space| text[..space].trim_end())
+}
+
+/// "a", "a and b", "a, b and c".
+pub(crate) fn listed<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
+    let mut items: Vec<String> = items.into_iter().map(|item| item.as_ref().to_owned()).collect();
+    let last = items.pop().unwrap_or_default();
+    if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
+}
+
+/// "1 fork", "2 forks".
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// `text` with its first letter in upper case.
+pub(crate) fn capitalized(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().map(|first| first.to_uppercase().chain(letters).collect()).unwrap_or_default()
+}

@@ -1,0 +1,59 @@
+//! The questions that a fork may put to the telemetry and the corpus.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{AnomalyType, Signal, listed};
+
+/// A typed, read-only question.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Probe {
+    /// Which of a component's series moved?
+    Metrics {
+        /// The component to look at.
+        component: String,
+        /// The signals to look at; all of them if empty.
+        signals: Vec<Signal>,
+    },
+    /// Which warnings and errors in a component's log are new, or far more frequent?
+    Logs {
+        /// The component to look at.
+        component: String,
+        /// What the lines complain of; anything if empty.
+        signals: Vec<Signal>,
+    },
+    /// Was a component changed shortly before the onset?
+    Changes {
+        /// The component to look at.
+        component: String,
+    },
+    /// Whom does a component call, and who calls it?
+    Calls {
+        /// The component to look at.
+        component: String,
+    },
+    /// What does the runbook advise?
+    Runbook {
+        /// The kind of incident.
+        anomaly_type: AnomalyType,
+    },
+}
+
+impl fmt::Display for Probe {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let about = |signals: &[Signal]| match signals {
+            [] => String::new(),
+            _ => format!(" about {}", listed(signals.iter().map(|signal| signal.noun()))),
+        };
+        match self {
+            Self::Metrics { component, signals } => write!(f, "metrics of {component}{}", about(signals)),
+            Self::Logs { component, signals } => write!(f, "logs of {component}{}", about(signals)),
+            Self::Changes { component } => write!(f, "changes to {component}"),
+            Self::Calls { component } => write!(f, "calls to and from {component}"),
+            Self::Runbook { anomaly_type } => write!(f, "runbook for {}", anomaly_type.as_str()),
+        }
+    }
+}

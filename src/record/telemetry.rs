@@ -1,0 +1,129 @@
+//! What a source hands to a cycle.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::Severity;
+
+/// Everything that a source knows about an incident. Each part is optional.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Telemetry {
+    /// Metrics, with some time before the incident as a baseline.
+    pub series: Vec<Series>,
+    /// Log lines by component.
+    pub logs: BTreeMap<String, Vec<LogLine>>,
+    /// Who calls whom, as `(caller, callee)`. In a streaming job, data flows from caller to callee.
+    pub calls: Vec<(String, String)>,
+    /// Deploys and config changes. `None` means unknown, and an empty list that nothing changed.
+    pub changes: Option<Vec<Change>>,
+    /// The alerts that prompted the cycle.
+    pub alerts: Vec<Alert>,
+    /// What should have been read and could not be, each with the reason. Any entry caps confidence at MEDIUM.
+    pub blind_spots: Vec<String>,
+    /// What the reader assumed or skipped, where that loses no evidence.
+    pub notes: Vec<String>,
+}
+
+impl Telemetry {
+    /// The highest among the alerts. One without a label was still worth firing, so it counts as `High`.
+    pub(crate) fn severity(&self) -> Option<Severity> {
+        self.alerts.iter().map(|alert| alert.severity.unwrap_or(Severity::High)).max()
+    }
+}
+
+/// One metric of one component over time.
+#[derive(Clone, Debug)]
+pub struct Series {
+    /// The name that the user knows it by, which evidence quotes.
+    pub(crate) name: String,
+    pub(crate) component: String,
+    /// The part of the name that says what is measured.
+    pub(crate) metric: String,
+    /// For a call edge, who calls `component`.
+    pub(crate) caller: Option<String>,
+    /// Epoch milliseconds, ascending. The columns of a table share them.
+    pub(crate) times: Arc<[i64]>,
+    /// One for each time; NaN where the value is missing.
+    pub(crate) values: Vec<f64>,
+}
+
+impl Series {
+    /// A series from points in any order. A value that is not finite counts as missing.
+    pub fn new(component: &str, metric: &str, points: impl IntoIterator<Item = (Timestamp, f64)>) -> Self {
+        let points: BTreeMap<i64, f64> =
+            points.into_iter().map(|(time, value)| (time.as_millisecond(), value)).collect();
+        Self {
+            name: format!("{component}_{metric}"),
+            component: component.to_owned(),
+            metric: metric.to_owned(),
+            caller: None,
+            times: points.keys().copied().collect(),
+            values: points.into_values().collect(),
+        }
+    }
+
+    /// The points that have a value.
+    pub(crate) fn points(&self) -> impl DoubleEndedIterator<Item = (i64, f64)> + '_ {
+        self.times.iter().copied().zip(self.values.iter().copied()).filter(|(_, value)| value.is_finite())
+    }
+}
+
+/// One log entry.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LogLine {
+    /// Epoch milliseconds.
+    pub(crate) time: i64,
+    pub(crate) text: Box<str>,
+}
+
+impl LogLine {
+    /// An entry whose `text` holds its level and message.
+    pub fn new(time: Timestamp, text: &str) -> Self {
+        Self { time: time.as_millisecond(), text: text.into() }
+    }
+}
+
+/// A deploy or a config change.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Change {
+    /// When it was made.
+    pub time: Timestamp,
+    /// What it was made to.
+    pub component: String,
+    /// What was done.
+    pub description: String,
+}
+
+impl Change {
+    /// A change to `component`.
+    pub fn new(time: Timestamp, component: &str, description: &str) -> Self {
+        Self { time, component: component.to_owned(), description: description.to_owned() }
+    }
+}
+
+/// An alert that prompted a cycle.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Alert {
+    /// When it began to fire.
+    pub starts_at: Timestamp,
+    /// The alerting rule's name.
+    pub name: Option<String>,
+    /// Where it fired.
+    pub component: Option<String>,
+    /// The metric that it watches.
+    pub metric: Option<String>,
+    /// Its severity label.
+    pub severity: Option<Severity>,
+}
+
+impl Alert {
+    /// An alert of which only the time is known.
+    pub fn new(starts_at: Timestamp) -> Self {
+        Self { starts_at, name: None, component: None, metric: None, severity: None }
+    }
+}

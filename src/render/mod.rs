@@ -1,0 +1,35 @@
+//! Reports for people. Text from telemetry stays text in each format.
+
+mod markdown;
+mod outline;
+mod text;
+
+use crate::record::Report;
+
+impl Report {
+    /// The report for a terminal, with the answer on its first screen.
+    pub fn to_text(&self) -> String {
+        text::render(&outline::of_report(self))
+    }
+
+    /// The report for a ticket or a post-mortem, with every quote.
+    pub fn to_markdown(&self) -> String {
+        markdown::render(&outline::of_report(self))
+    }
+}
+
+/// Replaces what a terminal would obey, or what would reorder a line, with something that it shows.
+pub(crate) fn printable(text: &str) -> String {
+    let reorders = |c: char| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.chars()
+        .map(|c| {
+            if c.is_whitespace() {
+                ' '
+            } else if c.is_control() || reorders(c) {
+                '\u{fffd}'
+            } else {
+                c
+            }
+        })
+        .collect()
+}

@@ -1,0 +1,56 @@
+//! Reads `alert.json`: one plain alert, or a saved Alertmanager webhook.
+
+use anyhow::{Context, Result, bail};
+use serde_json::Value;
+
+use super::{clock::Clock, table::key};
+use crate::{
+    config::Config,
+    record::{Alert, Severity},
+};
+
+pub(super) fn read(text: &str, config: &Config, clock: &mut Clock) -> Result<Vec<Alert>> {
+    let body: Value = serde_json::from_str(text).context("it is not valid JSON")?;
+    let mut entries: Vec<&Value> =
+        field(&body, "alerts").unwrap_or(&body).as_array().map_or(vec![&body], |list| list.iter().collect());
+    // A Watchdog always fires, to show that alerting works.
+    entries.retain(|entry| label(entry, "alertname").as_deref() != Some("Watchdog"));
+    let firing = |entry: &&Value| !label(entry, "status").is_some_and(|status| status.eq_ignore_ascii_case("resolved"));
+    // A webhook saved after the incident holds only resolved alerts, and they still tell when it began.
+    if entries.iter().any(firing) {
+        entries.retain(firing);
+    }
+    clock.learn_order(entries.iter().filter_map(|entry| label(entry, "startsat")));
+    let alert = |entry: &Value| {
+        let Some(starts_at) = label(entry, "startsat") else {
+            bail!(
+                r#"an alert has no `starts_at`. Write {{"starts_at": "2026-03-04T10:42:00Z"}}, or save an Alertmanager webhook"#
+            );
+        };
+        Ok(Alert {
+            starts_at: clock.read(&starts_at).context("`starts_at`")?,
+            name: label(entry, "alertname").or_else(|| label(entry, "name")),
+            component: label(entry, "component")
+                .or_else(|| config.component_labels.iter().find_map(|name| label(entry, &key(name)))),
+            metric: label(entry, "metric"),
+            severity: label(entry, "severity").and_then(|label| Severity::from_label(&label)),
+        })
+    };
+    let mut alerts = entries.into_iter().map(alert).collect::<Result<Vec<_>>>()?;
+    alerts.sort_by_key(|alert| alert.starts_at);
+    Ok(alerts)
+}
+
+/// `starts_at`, `startsAt` and `StartsAt` are one name.
+fn field<'a>(object: &'a Value, name: &str) -> Option<&'a Value> {
+    object.as_object()?.iter().find(|(other, _)| key(other) == name).map(|(_, value)| value)
+}
+
+/// A field of the alert itself or, failing that, one of its labels.
+fn label(entry: &Value, name: &str) -> Option<String> {
+    match field(entry, name).or_else(|| field(field(entry, "labels")?, name))? {
+        Value::String(text) => Some(text.trim().to_owned()).filter(|text| !text.is_empty()),
+        Value::Number(number) => Some(number.to_string()),
+        _ => None,
+    }
+}

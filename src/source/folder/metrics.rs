@@ -1,0 +1,253 @@
+//! Reads a table of metrics: wide, with a column a series, or long, with a row a point.
+
+use std::{
+    collections::{BTreeMap, HashSet},
+    sync::Arc,
+};
+
+use anyhow::{Result, bail};
+use csv::StringRecord;
+
+use super::{
+    clock::{self, Clock},
+    name,
+    number::Decimal,
+    some_of,
+    table::{Row, Table, column, key},
+};
+use crate::{config::Config, record::Telemetry};
+
+pub(super) const TIME_NAMES: [&str; 8] =
+    ["time", "timestamp", "datetime", "ts", "date", "timeutc", "timestamputc", "epoch"];
+const MAX_SERIES: usize = 200_000;
+
+pub(super) fn read(text: &str, config: &Config, clock: &mut Clock, telemetry: &mut Telemetry) -> Result<()> {
+    if text.trim().is_empty() {
+        telemetry.blind_spots.push("the metrics file is empty".into());
+        return Ok(());
+    }
+    let Some(table) =
+        Table::find(text, |row, next| named_time(row, next).is_some()).or_else(|| Table::find(text, starts_with_times))
+    else {
+        bail!("found no header with a `time` column and at least one series, such as `time,cart_cpu,cart_latency`");
+    };
+    if table.header.len() > MAX_SERIES {
+        bail!("it has {} columns, and the limit is {MAX_SERIES}. Export fewer series", table.header.len());
+    }
+    let time = column(&table.header, &TIME_NAMES).unwrap_or(0);
+    let date = column(&table.header, &["date"]).filter(|date| *date != time);
+    let mut reader = Reader { decimal: decimal(&table, text, time), table: &table, time, date, clock };
+    reader.learn_date_order();
+    let long = column(&table.header, &["series", "metric", "name"]).zip(column(&table.header, &["value"]));
+    let columns = match long {
+        Some((name, value)) => reader.long(name, value, column(&table.header, &["component", "service"]))?,
+        None => reader.wide(telemetry)?,
+    };
+    let mut empty = Vec::new();
+    for Column { name, times, values } in columns {
+        if values.iter().any(|value| value.is_finite()) {
+            telemetry.series.push(name::series(&name, config, times, values));
+        } else {
+            empty.push(name);
+        }
+    }
+    if telemetry.series.is_empty() {
+        telemetry.blind_spots.push("the metrics file has no values".into());
+    } else if !empty.is_empty() {
+        telemetry.notes.push(format!("Skipped, with no values: {}.", some_of(&empty)));
+    }
+    Ok(())
+}
+
+/// A title such as `Date,4 March` names a time too, but has no times below it.
+fn named_time(row: &StringRecord, next: Option<&StringRecord>) -> Option<usize> {
+    let below =
+        |at: usize| next.is_none_or(|next| next.get(at).is_none_or(|cell| !TIME_NAMES.contains(&key(cell).as_str())));
+    column(row, &TIME_NAMES).filter(|at| below(*at) && !row.iter().any(looks_like_time))
+}
+
+fn starts_with_times(row: &StringRecord, next: Option<&StringRecord>) -> bool {
+    !looks_like_time(&row[0]) && next.is_some_and(|next| next.len() > 1 && looks_like_time(&next[0]))
+}
+
+fn looks_like_time(cell: &str) -> bool {
+    let cell = cell.trim();
+    clock::epoch(cell).is_some()
+        || cell.starts_with(|c: char| c.is_ascii_digit())
+            && cell.matches(['-', '/', ':']).count() >= 2
+            && !cell.contains('_')
+}
+
+fn decimal(table: &Table<'_>, text: &str, time: usize) -> Decimal {
+    // A comma gets into a cell only under another separator, or in quotes.
+    let body = text.split_once('\n').map_or("", |(_, body)| body);
+    if !body.contains(if table.separator == b',' { '"' } else { ',' }) {
+        return Decimal::Point;
+    }
+    let mut votes = [0, 0];
+    for row in table.rows().map_while(Result::ok).take(1000) {
+        let cells = (0..table.header.len()).filter(|at| *at != time).map(|at| row.cell(at));
+        cells.filter_map(Decimal::shown_by).for_each(|mark| votes[usize::from(mark == Decimal::Comma)] += 1);
+    }
+    match votes {
+        [0, 0] => Decimal::Unknown,
+        [point, comma] if comma > point => Decimal::Comma,
+        _ => Decimal::Point,
+    }
+}
+
+struct Column {
+    name: String,
+    times: Arc<[i64]>,
+    values: Vec<f64>,
+}
+
+struct Reader<'a> {
+    table: &'a Table<'a>,
+    time: usize,
+    /// Set where the date and the time of day have a column each.
+    date: Option<usize>,
+    decimal: Decimal,
+    clock: &'a mut Clock,
+}
+
+impl Reader<'_> {
+    fn stamp(&self, row: &Row) -> String {
+        match self
+            .date
+            .filter(|_| row.cell(self.time).len() <= "12:00:00.000 PM".len() && row.cell(self.time).contains(':'))
+        {
+            Some(date) => format!("{} {}", row.cell(date), row.cell(self.time)),
+            None => row.cell(self.time).to_owned(),
+        }
+    }
+
+    fn learn_date_order(&mut self) {
+        let stamps = self.table.rows().map_while(Result::ok).map(|row| self.stamp(&row));
+        let unsettled = stamps.take_while(|stamp| !stamp.bytes().take(4).all(|byte| byte.is_ascii_digit()));
+        self.clock.learn_order(unsettled.collect::<Vec<_>>());
+    }
+
+    /// `None` for a row of totals or a remark below the table.
+    fn time_of(&mut self, row: &Row) -> Result<Option<i64>> {
+        if row.width() > self.table.header.len() {
+            let problem = format!(
+                "it has {} cells, but the header has {}. Put quotes around a cell that holds the separator",
+                row.width(),
+                self.table.header.len()
+            );
+            return Err(self.table.blame(row, problem));
+        }
+        let stamp = self.stamp(row);
+        let is_total =
+            ["total", "totals", "sum", "mean", "average", "avg", "min", "max"].contains(&key(row.cell(0)).as_str());
+        match self.clock.read(&stamp) {
+            Ok(time) => Ok(Some(time.as_millisecond())),
+            Err(_) if is_total || row.width() == 1 && !stamp.starts_with(|c: char| c.is_ascii_digit()) => Ok(None),
+            Err(error) => Err(self.table.blame(row, error)),
+        }
+    }
+
+    fn wide(&mut self, telemetry: &mut Telemetry) -> Result<Vec<Column>> {
+        let table = self.table;
+        let is_series = |at: &usize| *at != self.time && Some(*at) != self.date && !table.header[*at].is_empty();
+        let wanted: Vec<usize> = (0..table.header.len()).filter(is_series).collect();
+        let mut columns = vec![Vec::new(); wanted.len()];
+        let mut faults: BTreeMap<usize, anyhow::Error> = BTreeMap::new();
+        let mut times = Vec::new();
+        for row in table.rows() {
+            let row = row?;
+            let Some(time) = self.time_of(&row)? else { continue };
+            times.push(time);
+            for (values, &at) in columns.iter_mut().zip(&wanted) {
+                values.push(self.decimal.read(row.cell(at)).unwrap_or_else(|error| {
+                    faults
+                        .entry(at)
+                        .or_insert_with(|| table.blame(&row, format!("column `{}`: {error}", &table.header[at])));
+                    f64::NAN
+                }));
+            }
+        }
+        let order = Order::of(&times);
+        let (mut named, mut texts, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
+        for (values, at) in columns.into_iter().zip(wanted) {
+            let name = table.header[at].to_owned();
+            match faults.remove(&at) {
+                Some(fault) if values.iter().any(|value| value.is_finite()) || fault.to_string().contains("comma") => {
+                    return Err(fault);
+                }
+                Some(_) => texts.push(name),
+                None if !seen.insert(name.clone()) => {
+                    bail!("two columns are named `{name}`. Give each series its own name")
+                }
+                None => named.push(Column { name, times: order.times.clone(), values: order.apply(values) }),
+            }
+        }
+        if !texts.is_empty() {
+            telemetry.notes.push(format!("Skipped, with text and no numbers: {}.", some_of(&texts)));
+        }
+        if order.times.len() < times.len() {
+            telemetry.notes.push(format!(
+                "{} rows repeat a time; the last value for each time was used.",
+                times.len() - order.times.len()
+            ));
+        }
+        Ok(named)
+    }
+
+    fn long(&mut self, name: usize, value: usize, component: Option<usize>) -> Result<Vec<Column>> {
+        let table = self.table;
+        let mut points: BTreeMap<String, (Vec<i64>, Vec<f64>)> = BTreeMap::new();
+        for row in table.rows() {
+            let row = row?;
+            let Some(time) = self.time_of(&row)? else { continue };
+            let name = match component {
+                Some(component) => format!("{}_{}", row.cell(component), row.cell(name).replace('_', "-")),
+                None => row.cell(name).to_owned(),
+            };
+            let (times, values) = points.entry(name).or_default();
+            times.push(time);
+            values.push(self.decimal.read(row.cell(value)).map_err(|error| table.blame(&row, error))?);
+            if points.len() > MAX_SERIES {
+                bail!("it has more than {MAX_SERIES} series, which is the limit. Export fewer");
+            }
+        }
+        let columns = points.into_iter().map(|(name, (times, values))| {
+            let order = Order::of(&times);
+            Column { name, values: order.apply(values), times: order.times }
+        });
+        Ok(columns.collect())
+    }
+}
+
+/// Puts rows in time order, one to a time.
+struct Order {
+    times: Arc<[i64]>,
+    /// Where each row goes; `None` if they are in order already.
+    places: Option<Vec<usize>>,
+}
+
+impl Order {
+    fn of(rows: &[i64]) -> Self {
+        let mut times = rows.to_vec();
+        times.sort_unstable();
+        times.dedup();
+        let places =
+            (times != rows).then(|| rows.iter().map(|time| times.partition_point(|other| other < time)).collect());
+        Self { times: times.into(), places }
+    }
+
+    fn apply(&self, mut values: Vec<f64>) -> Vec<f64> {
+        let Some(places) = &self.places else {
+            values.shrink_to_fit();
+            return values;
+        };
+        let mut sorted = vec![f64::NAN; self.times.len()];
+        places
+            .iter()
+            .zip(values)
+            .filter(|(_, value)| value.is_finite())
+            .for_each(|(place, value)| sorted[*place] = value);
+        sorted
+    }
+}

@@ -1,0 +1,151 @@
+//! Reads a metric's cell: decimal commas, thousands separators and units.
+
+use anyhow::{Result, anyhow, bail};
+
+use crate::record::clip;
+
+/// The decimal mark of one file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Decimal {
+    Point,
+    Comma,
+    /// No cell tells, so `1,234` cannot be read.
+    Unknown,
+}
+
+const MISSING: [&str; 13] =
+    ["", "-", "–", "—", "?", "null", "nil", "none", "na", "n/a", "#n/a", "undefined", "no data"];
+
+fn is_grouping(c: char) -> bool {
+    matches!(c, ' ' | '\'' | '’' | '\u{a0}' | '\u{202f}')
+}
+
+/// The digits of a cell, and the unit after them.
+fn split(cell: &str) -> (&str, &str) {
+    let exponent = |at: usize| cell[at + 1..].starts_with(|c: char| c.is_ascii_digit() || c == '-' || c == '+');
+    let numeric = |(at, c): (usize, char)| {
+        c.is_ascii_digit()
+            || matches!(c, '.' | ',' | '-' | '+' | '−')
+            || is_grouping(c)
+            || (matches!(c, 'e' | 'E') && exponent(at))
+    };
+    let end = cell.char_indices().find(|found| !numeric(*found)).map_or(cell.len(), |(at, _)| at);
+    (cell[..end].trim_end(), &cell[end..])
+}
+
+impl Decimal {
+    /// The mark that this cell proves, if it proves one.
+    pub(super) fn shown_by(cell: &str) -> Option<Self> {
+        let digits = split(cell).0.trim_start_matches(['-', '+', '−']);
+        let (at, mark) = digits.rmatch_indices(['.', ',']).next()?;
+        let (mark, other) = if mark == "." { (Self::Point, Self::Comma) } else { (Self::Comma, Self::Point) };
+        let (whole, fraction) = (&digits[..at], &digits[at + 1..]);
+        if whole.contains(&digits[at..=at]) {
+            return Some(other);
+        }
+        let could_group = fraction.len() == 3 && (1..=3).contains(&whole.len()) && !whole.starts_with('0');
+        (!could_group).then_some(mark)
+    }
+
+    /// The value in base units (seconds, bytes), or NaN if it is missing.
+    pub(super) fn read(self, cell: &str) -> Result<f64> {
+        if self != Self::Comma
+            && let Ok(value) = cell.parse()
+        {
+            return Ok(value);
+        }
+        let lower = cell.to_lowercase();
+        if MISSING.contains(&lower.as_str())
+            || matches!(lower.trim_start_matches(['+', '-']), "nan" | "inf" | "infinity" | "∞")
+        {
+            return Ok(f64::NAN);
+        }
+        if let Ok(flag) = lower.parse::<bool>() {
+            return Ok(f64::from(u8::from(flag)));
+        }
+        let (digits, unit) = split(cell);
+        let digits: String =
+            digits.chars().filter(|c| !is_grouping(*c)).map(|c| if c == '−' { '-' } else { c }).collect();
+        let digits = match self {
+            Self::Unknown if digits.contains(',') => {
+                bail!("the comma in `{cell}` could mark decimals or thousands. Export the values unformatted")
+            }
+            Self::Comma if Self::shown_by(cell) != Some(Self::Point) => digits.replace('.', "").replace(',', "."),
+            _ if Self::shown_by(cell) == Some(Self::Comma) => digits.replace('.', "").replace(',', "."),
+            _ => digits.replace(',', ""),
+        };
+        let value = digits.parse::<f64>().ok().zip(scale(unit)).map(|(number, scale)| number * scale);
+        value.ok_or_else(|| anyhow!("`{}` is not a number", clip(cell, 40)))
+    }
+}
+
+fn scale(unit: &str) -> Option<f64> {
+    let known = match unit {
+        "" | "%" | "s" | "sec" => 1.0,
+        "ns" => 1e-9,
+        "µs" | "μs" | "us" => 1e-6,
+        "ms" | "m" => 1e-3,
+        "min" | "mins" => 60.0,
+        "h" | "hour" | "hours" => 3600.0,
+        "d" | "day" | "days" => 86_400.0,
+        "Mil" => 1e6,
+        "Bil" => 1e9,
+        _ => {
+            let power = "KMGTP"
+                .find(unit.chars().next()?.to_ascii_uppercase())
+                .filter(|_| unit.starts_with(['k', 'K', 'M', 'G', 'T', 'P']));
+            let rest = if power.is_some() { &unit[1..] } else { unit };
+            let (base, rest) =
+                rest.strip_prefix('i').filter(|_| power.is_some()).map_or((1000.0_f64, rest), |rest| (1024.0, rest));
+            let counted = [
+                "", "B", "b", "bit", "bps", "Bps", "ops", "req", "reqps", "rps", "c", "p", "io", "rd", "wr", "msg",
+                "cores",
+            ];
+            return counted
+                .contains(&rest.trim().trim_end_matches("/s"))
+                .then(|| base.powi(power.map_or(0, |at| at as i32 + 1)));
+        }
+    };
+    Some(known)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_cell_is_scaled_by_its_own_unit() {
+        let cases = [
+            ("980 ms", 0.98),
+            ("1.02 s", 1.02),
+            ("2 min", 120.0),
+            ("1.5 KiB", 1536.0),
+            ("2 MB/s", 2e6),
+            ("21.6%", 21.6),
+            ("1.2K req/s", 1200.0),
+            ("1,234.5", 1234.5),
+            ("1 234", 1234.0),
+            ("−3", -3.0),
+            ("1e3", 1000.0),
+            ("TRUE", 1.0),
+        ];
+        for (cell, value) in cases {
+            assert!((Decimal::Point.read(cell).unwrap() - value).abs() < 1e-9, "{cell}");
+        }
+        for cell in ["", "NaN", "+Inf", "N/A", "null"] {
+            assert!(!Decimal::Comma.read(cell).unwrap().is_finite(), "{cell}");
+        }
+        assert!(Decimal::Point.read("12 apples").is_err());
+    }
+
+    #[test]
+    fn a_comma_is_read_by_what_the_file_shows() {
+        assert_eq!(Decimal::shown_by("21,6"), Some(Decimal::Comma));
+        assert_eq!(Decimal::shown_by("1.234.567"), Some(Decimal::Comma));
+        assert_eq!(Decimal::shown_by("1,234.5"), Some(Decimal::Point));
+        assert_eq!(Decimal::shown_by("1,234"), None);
+        assert_eq!(Decimal::Comma.read("1.234").unwrap(), 1234.0);
+        assert_eq!(Decimal::Comma.read("1,234").unwrap(), 1.234);
+        assert!(Decimal::Unknown.read("1,234").is_err());
+    }
+}

@@ -1,0 +1,67 @@
+//! Where telemetry and documents come from, and how probes are answered from them.
+
+pub(crate) mod corpus;
+mod folder;
+mod probe;
+mod recheck;
+
+use async_trait::async_trait;
+
+pub use folder::FolderSource;
+pub(crate) use folder::text as read_text;
+pub(crate) use probe::answer;
+pub(crate) use recheck::changed_sources;
+
+use crate::{
+    config::{Config, Redactor},
+    record::Telemetry,
+};
+
+/// Supplies a cycle's telemetry. It is read once, and every probe of every fork is answered from that one reading.
+#[async_trait]
+pub trait Source: Send + Sync {
+    /// Reads the incident, with some calm time before it as a baseline.
+    async fn read(&self, config: &Config) -> Result<Telemetry, SourceError>;
+}
+
+/// Telemetry that is already in memory is its own source.
+#[async_trait]
+impl Source for Telemetry {
+    async fn read(&self, _: &Config) -> Result<Telemetry, SourceError> {
+        Ok(self.clone())
+    }
+}
+
+/// Why a source has nothing to give.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SourceError {
+    /// The input is wrong, and the user must fix it. The cycle does not start.
+    #[error("{0}")]
+    BadInput(String),
+    /// The source cannot be seen just now. The cycle ends as `failed`, with this reason.
+    #[error("{0}")]
+    Blind(String),
+}
+
+/// Masks secrets in every name and free text but log lines, of which only the quoted few are masked, later.
+pub(crate) fn mask(telemetry: &mut Telemetry, config: &Config) {
+    let redactor = Redactor::new(config);
+    let series =
+        telemetry.series.iter_mut().flat_map(|s| [&mut s.name, &mut s.component].into_iter().chain(&mut s.caller));
+    let calls = telemetry.calls.iter_mut().flat_map(|(caller, callee)| [caller, callee]);
+    let changes =
+        telemetry.changes.iter_mut().flatten().flat_map(|change| [&mut change.component, &mut change.description]);
+    let alerts =
+        telemetry.alerts.iter_mut().flat_map(|alert| [&mut alert.name, &mut alert.component, &mut alert.metric]);
+    let remarks = telemetry.notes.iter_mut().chain(&mut telemetry.blind_spots);
+    series
+        .chain(calls)
+        .chain(changes)
+        .chain(alerts.flatten())
+        .chain(remarks)
+        .for_each(|text| redactor.mask_in_place(text));
+    for (component, lines) in std::mem::take(&mut telemetry.logs) {
+        telemetry.logs.entry(redactor.mask(&component)).or_default().extend(lines);
+    }
+}

@@ -1,0 +1,179 @@
+//! Answers probes from the baseline. This is the only code that writes a telemetry source's `raw_output`.
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+use sha2::{Digest, Sha256};
+
+use super::corpus;
+use crate::{
+    detect::Baseline,
+    record::{Detail, Document, Probe, ProbeStatus, Reading, Shift, Signal, Tool, clip, figures, listed},
+};
+
+/// The most series, patterns or changes that one result shows.
+const SHOWN: usize = 4;
+const SHOWN_CALLS: usize = 40;
+
+/// Never an empty list: a probe that finds nothing, or cannot see, says so in a document.
+pub(crate) fn answer(probe: &Probe, baseline: &Baseline) -> Vec<Document> {
+    let (mut documents, component) = match probe {
+        Probe::Metrics { component, signals } => (metrics(baseline, component, signals), Some(component)),
+        Probe::Logs { component, signals } => (logs(baseline, component, signals), Some(component)),
+        Probe::Changes { component } => (changes(baseline, component), Some(component)),
+        Probe::Calls { component } => (vec![calls(baseline, component)], Some(component)),
+        Probe::Runbook { anomaly_type } => (vec![corpus::next_steps(*anomaly_type)], None),
+    };
+    for document in &mut documents {
+        document.probe = Some(probe.clone());
+        document.component = component.cloned();
+    }
+    documents
+}
+
+fn wanted<'a>(baseline: &'a Baseline, component: &str, signals: &'a [Signal]) -> impl Iterator<Item = &'a Shift> {
+    baseline.shifts(component).iter().filter(move |shift| signals.is_empty() || signals.contains(&shift.signal))
+}
+
+fn blind(tool: Tool, reason: String) -> Vec<Document> {
+    vec![Document::new(tool, ProbeStatus::Blind, reason)]
+}
+
+fn found(tool: Tool, shift: &Shift, raw_output: String) -> Document {
+    let reading = Reading::Moved(Box::new(shift.clone()));
+    Document { signal: Some(shift.signal), reading, ..Document::new(tool, ProbeStatus::Found, raw_output) }
+}
+
+fn second(time: Timestamp) -> String {
+    format!("{time:.0}")
+}
+
+/// A document for each signal that moved, then one for all that stayed steady.
+fn metrics(baseline: &Baseline, component: &str, signals: &[Signal]) -> Vec<Document> {
+    let mut groups: Vec<Vec<&Shift>> = Vec::new();
+    for shift in wanted(baseline, component, signals).filter(|shift| !shift.is_log()) {
+        match groups.iter_mut().find(|group| group[0].signal == shift.signal) {
+            Some(group) => group.push(shift),
+            None => groups.push(vec![shift]),
+        }
+    }
+    let (moved, mut steady): (Vec<_>, Vec<_>) = groups.into_iter().partition(|group| group[0].moved());
+    let lines = |shifts: &[&Shift]| shifts.iter().map(|shift| line(shift)).collect::<Vec<_>>().join("\n");
+    let mut documents: Vec<Document> = Vec::new();
+    for mut group in moved {
+        group.retain(|shift| shift.moved());
+        let shown = &group[..group.len().min(SHOWN)];
+        let digest = Some(digest(baseline, shown));
+        documents.push(Document {
+            truncated: group.len() > SHOWN,
+            digest,
+            ..found(Tool::Metrics, group[0], lines(shown))
+        });
+    }
+    if !steady.is_empty() {
+        steady.sort_by_key(|group| group[0].signal);
+        let (all, samples): (Vec<&Shift>, Vec<&Shift>) =
+            (steady.concat(), steady.iter().map(|group| group[0]).collect());
+        let names = listed(samples.iter().map(|shift| shift.signal.noun()));
+        let raw_output = format!("{component}: {} series of {names} compared, 0 moved\n{}", all.len(), lines(&samples));
+        documents.push(Document {
+            digest: Some(digest(baseline, &all)),
+            reading: Reading::Steady(samples.iter().map(|shift| shift.signal).collect()),
+            ..Document::new(Tool::Metrics, ProbeStatus::Empty, raw_output)
+        });
+    }
+    if documents.is_empty() {
+        return blind(
+            Tool::Metrics,
+            format!("{component} has no such series with values both before and after the onset"),
+        );
+    }
+    documents
+}
+
+fn line(shift: &Shift) -> String {
+    let name = shift.name.replace(['\n', '\r'], " ");
+    let Some(levels) = shift.levels() else { return format!("{name} no_samples_since={}", second(shift.since)) };
+    let (before, during) = figures::pair(levels.before, levels.during);
+    let unit = if levels.per_second { "/s" } else { "" };
+    let since = if shift.moved() { format!(" since={}", second(shift.since)) } else { String::new() };
+    format!("{name} baseline={before}{unit} incident={during}{unit}{since}")
+}
+
+/// Covers the points up to the window's end, so that a file may grow without having "changed".
+fn digest(baseline: &Baseline, shifts: &[&Shift]) -> String {
+    let mut hash = Sha256::new();
+    let end = baseline.window.end.as_millisecond();
+    for levels in shifts.iter().filter_map(|shift| shift.levels()) {
+        for (time, value) in baseline.telemetry.series[levels.series].points().take_while(|(time, _)| *time <= end) {
+            hash.update(time.to_le_bytes());
+            hash.update(value.to_le_bytes());
+        }
+    }
+    hash.finalize()[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+fn logs(baseline: &Baseline, component: &str, signals: &[Signal]) -> Vec<Document> {
+    let window = baseline.window.onset.as_millisecond()..=baseline.window.end.as_millisecond();
+    let lines =
+        baseline.telemetry.logs.get(component).into_iter().flatten().filter(|line| window.contains(&line.time)).count();
+    if lines == 0 {
+        return blind(Tool::Logs, format!("{component} has no log lines from the time of the incident"));
+    }
+    let mut patterns: Vec<&Shift> = wanted(baseline, component, signals).filter(|shift| shift.is_log()).collect();
+    // A flood of one complaint must not crowd out the single line that names the fault.
+    let mut seen: BTreeMap<Signal, usize> = BTreeMap::new();
+    patterns.sort_by_cached_key(|shift| *seen.entry(shift.signal).and_modify(|count| *count += 1).or_default());
+    let documents = patterns.iter().take(SHOWN.max(seen.len())).filter_map(|shift| {
+        let Detail::Log { before, during, example } = &shift.detail else { return None };
+        let raw_output = format!("{component} log pattern: lines_before={before} lines_during={during}\n{example}");
+        Some(Document { truncated: patterns.len() > SHOWN.max(seen.len()), ..found(Tool::Logs, shift, raw_output) })
+    });
+    let documents: Vec<Document> = documents.collect();
+    if !documents.is_empty() {
+        return documents;
+    }
+    let raw_output = format!("{component} log: lines_during={lines} matching_new_or_surging_complaints=0");
+    vec![Document {
+        reading: Reading::Steady(signals.to_vec()),
+        ..Document::new(Tool::Logs, ProbeStatus::Empty, raw_output)
+    }]
+}
+
+fn changes(baseline: &Baseline, component: &str) -> Vec<Document> {
+    let Some(all) = &baseline.telemetry.changes else {
+        return blind(Tool::Changes, "there is no record of changes".into());
+    };
+    let mut recent: Vec<_> = baseline.recent_changes(component).collect();
+    recent.sort_by_key(|change| (std::cmp::Reverse(change.time), &change.description));
+    if recent.is_empty() {
+        let onset = baseline.window.onset;
+        let last = all
+            .iter()
+            .filter(|change| change.component == component && change.time <= onset)
+            .map(|change| change.time)
+            .max();
+        let raw_output = format!("{component} recent_changes=0 last_change={}", last.map_or("none".into(), second));
+        return vec![Document::new(Tool::Changes, ProbeStatus::Empty, raw_output)];
+    }
+    let documents = recent.iter().take(SHOWN).map(|change| {
+        let mut change = (*change).clone();
+        change.description = clip(&change.description.split_whitespace().collect::<Vec<_>>().join(" "), 300).to_owned();
+        let raw_output = format!("{} {component}: {}", second(change.time), change.description).trim_end().to_owned();
+        let document = Document::new(Tool::Changes, ProbeStatus::Found, raw_output);
+        Document { truncated: recent.len() > SHOWN, reading: Reading::Changed(change), ..document }
+    });
+    documents.collect()
+}
+
+fn calls(baseline: &Baseline, component: &str) -> Document {
+    let graph = &baseline.graph;
+    let outgoing = graph.callees(component).map(|callee| format!("{component} calls {callee}"));
+    let edges: Vec<String> =
+        outgoing.chain(graph.callers(component).map(|caller| format!("{caller} calls {component}"))).collect();
+    if edges.is_empty() {
+        return Document::new(Tool::Topology, ProbeStatus::Blind, format!("{component} is in no known call graph"));
+    }
+    let shown = edges[..edges.len().min(SHOWN_CALLS)].join("\n");
+    Document { truncated: edges.len() > SHOWN_CALLS, ..Document::new(Tool::Topology, ProbeStatus::Found, shown) }
+}

@@ -1,0 +1,37 @@
+//! Asks a saved report's probes again, to see whether their sources have changed since.
+
+use super::{answer, mask};
+use crate::{
+    config::Config,
+    detect::compare,
+    record::{Document, Report, Telemetry, Tool, listed},
+};
+
+/// A problem for each source of `report` that `telemetry` no longer gives, with the claims that rest on it.
+pub(crate) fn changed_sources(report: &Report, mut telemetry: Telemetry, config: &Config) -> Vec<String> {
+    let Some(window) = report.window else {
+        return Vec::from_iter(
+            (!report.sources.is_empty()).then(|| "the report has no window to read its sources in".into()),
+        );
+    };
+    mask(&mut telemetry, config);
+    let baseline = compare(telemetry, window, config);
+    let still_given = |saved: &Document| {
+        let same = |fresh: &Document| {
+            (&fresh.raw_output, &fresh.digest, fresh.status) == (&saved.raw_output, &saved.digest, saved.status)
+        };
+        saved.probe.as_ref().is_some_and(|probe| answer(probe, &baseline).iter().any(same))
+    };
+    let changed = report
+        .sources
+        .iter()
+        .filter(|source| source.document.tool_name != Tool::Corpus && !still_given(&source.document));
+    let problem = |id| {
+        let citing = report.claims.iter().filter(|claim| claim.evidence.iter().any(|cited| cited.source_id == id));
+        match listed(citing.map(|claim| claim.claim_id.as_str())) {
+            claims if claims.is_empty() => format!("source {id} has changed; no claim cites it"),
+            claims => format!("claim {claims}: its source {id} has changed"),
+        }
+    };
+    changed.map(|source| problem(source.source_id.clone())).collect()
+}

@@ -1,0 +1,10 @@
+//! The product as its users meet it: through the library's API and through the binary.
+
+mod diagnose;
+mod evidence;
+mod fixtures;
+mod folder;
+mod forks;
+mod readme;
+mod scripted;
+mod verify;
