@@ -123,8 +123,9 @@ impl<'a> Complaints<'a> {
             let inside = || group.lines.iter().filter(|line| (onset..=end).contains(&line.time));
             let (example, during) = (inside().min_by_key(|line| line.time)?, inside().count());
             let expected = (before as f64 * exposure).max(0.5);
-            let multiple = (during as f64 - expected) / expected.sqrt();
-            let surged = during as f64 >= MOVED * expected && multiple > MOVED;
+            // Logs that begin after the onset cannot tell a new complaint from an everyday one.
+            let multiple = if first < onset { (during as f64 - expected) / expected.sqrt() } else { MOVED };
+            let surged = during as f64 >= MOVED * expected && multiple >= MOVED;
             // One line is enough for an error that was never seen before.
             let new_error = before == 0 && group.weight >= 1.0;
             let head = redactor.mask(&example.text);

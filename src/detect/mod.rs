@@ -21,7 +21,7 @@ use track::Track;
 
 use crate::{
     config::{Config, Meaning, Redactor, Rules},
-    record::{Shift, Telemetry, Window, counted},
+    record::{Shift, Signal, Telemetry, Window, counted},
 };
 
 /// The weighted strength at which a shift is an anomaly by itself: about six times the noise.
@@ -103,7 +103,9 @@ impl<'a> Survey<'a> {
     }
 
     fn episodes(&self, first: i64, last: i64) -> Vec<Episode> {
-        let levels = self.tracks().filter_map(|track| episode::in_track(&track));
+        // These describe a component's neighbours, whose own series show it if they are in trouble.
+        let own = self.tracks().filter(|track| !matches!(track.meaning.signal, Signal::Wait | Signal::Host));
+        let levels = own.filter_map(|track| episode::in_track(&track));
         let silences = level::silences(&self.telemetry.series).into_iter().map(|shift| Episode::open_ended(&shift));
         let bursts = self.complaints.iter().filter_map(|complaints| complaints.burst(first, last));
         levels.chain(silences).chain(bursts).filter(|episode| episode.strength >= CLEAR).collect()

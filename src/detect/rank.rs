@@ -130,10 +130,24 @@ fn explanation<'a>(baseline: &'a Baseline, shift: &Shift) -> Option<&'a str> {
         _ => return None,
     };
     let theirs = neighbours.into_iter().flat_map(|name| baseline.moved(name));
+    let theirs = theirs.filter(|theirs| !is_too_brief(baseline, theirs, shift));
     let enough = theirs.filter(|theirs| {
         fits(theirs, shift) && (theirs.strength >= EXPLAINS * shift.strength || theirs.is_log() && is_fault(theirs))
     });
     enough.max_by(|a, b| weighted(a).total_cmp(&weighted(b))).map(|theirs| theirs.component.as_str())
+}
+
+/// A callee that went from 1 ms to 5 ms does not explain a caller that lost a second, even at ten calls a request.
+fn is_too_brief(baseline: &Baseline, callee: &Shift, caller: &Shift) -> bool {
+    const CALLS_A_REQUEST: f64 = 10.0;
+    let (Some(theirs), Some(ours)) = (callee.levels(), caller.levels()) else { return false };
+    let metric = |series: usize| &baseline.telemetry.series[series].metric;
+    // Only series of one name are known to share a unit.
+    let mut their_series = baseline.shifts(&callee.component).iter().filter_map(Shift::levels);
+    callee.signal == Signal::Latency
+        && caller.signal == Signal::Latency
+        && (theirs.during - theirs.before) * CALLS_A_REQUEST < ours.during - ours.before
+        && their_series.any(|levels| metric(levels.series) == metric(ours.series))
 }
 
 /// A callee with no metrics that was changed just before its caller began to suffer is as suspect as that caller.

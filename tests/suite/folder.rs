@@ -23,7 +23,7 @@ fn long(text: String) -> String {
 #[tokio::test]
 async fn other_spellings_of_a_file_give_the_same_report() {
     let (metrics, topology, changes, alert) = ("metrics.csv", "topology.csv", "changes.csv", "alert.json");
-    let cases: [(&str, Edit); 15] = [
+    let cases: [(&str, Edit); 16] = [
         (metrics, |text| text.replace(',', ";").replace('.', ",").replace('\n', "\r\n")),
         (metrics, |text| format!("\u{feff}sep=\t\n{}", text.replace(',', "\t"))),
         (metrics, |text| {
@@ -35,6 +35,7 @@ async fn other_spellings_of_a_file_give_the_same_report() {
         (metrics, |text| rows(&text, |lines| lines.extend([lines[0], lines[7]]))),
         (metrics, |text| text.replace(',', " , ")),
         (metrics, long),
+        (topology, |text| text.replace("ledger", "Ledger.").replace("fraud", "FRAUD")),
         (topology, |text| text.replace("caller,callee", "Calls in production\n\nCaller,Callee").replace(',', ";")),
         (topology, |text| text.lines().map(|line| line.rsplit(',').collect::<Vec<_>>().join(",") + "\n").collect()),
         (changes, |text| {

@@ -118,9 +118,23 @@ fn certainty(
         (Confidence::Low, Some("The move is small, and may be chance.".into()))
     } else if second_signal {
         (Confidence::High, None)
+    } else if let Some(other) = unrelated_trouble(inquiry, suspect) {
+        (
+            Confidence::Low,
+            Some(format!("No second signal confirms it, and {other} is in trouble that it does not explain.")),
+        )
     } else {
         (Confidence::Medium, Some("No second signal confirms it.".into()))
     }
+}
+
+/// In a system where things move clearly for no common reason, one moving signal proves little.
+fn unrelated_trouble<'a>(inquiry: &Inquiry<'a>, suspect: &str) -> Option<&'a str> {
+    let baseline = inquiry.baseline;
+    let bar = CLEAR.max(baseline.ranked(suspect)?.score / 2.0);
+    let mut troubled =
+        baseline.ranking.iter().take_while(|other| other.score >= bar).map(|other| other.component.as_str());
+    troubled.find(|other| !baseline.trail(other).contains(&suspect))
 }
 
 fn story(suspect: &str, lead: &Document, others: &[Fact<'_>]) -> String {

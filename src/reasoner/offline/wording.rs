@@ -70,7 +70,7 @@ fn moved(shift: &Shift) -> String {
 fn logged(shift: &Shift, example: Option<&str>) -> String {
     let Detail::Log { before, during, .. } = &shift.detail else { return moved(shift) };
     let times = if *during == 1 { "once".into() } else { format!("{during} times") };
-    let earlier = if *before == 0 { "never before".into() } else { format!("against {before} before") };
+    let earlier = if *before == 0 { "with none before".into() } else { format!("against {before} before") };
     // The time at the start of a line tells nothing here.
     let message = example.map(|line| {
         let is_stamp = |word: &&str| word.starts_with(|c: char| c.is_ascii_digit()) && word.contains([':', '-', '/']);

@@ -51,6 +51,12 @@ pub(super) fn read(text: &str, config: &Config, clock: &mut Clock, telemetry: &m
             empty.push(name);
         }
     }
+    let unnamed = telemetry.series.iter().filter(|series| !series.name.contains(&series.component));
+    let unnamed: Vec<String> = unnamed.map(|series| series.name.clone()).collect();
+    if !unnamed.is_empty() {
+        let (names, component) = (some_of(&unnamed), name::UNNAMED);
+        telemetry.notes.push(format!("Filed under `{component}`, since they are not named <component>_<metric> and have no component label: {names}."));
+    }
     if telemetry.series.is_empty() {
         telemetry.blind_spots.push("the metrics file has no values".into());
     } else if !empty.is_empty() {
@@ -128,7 +134,7 @@ impl Reader<'_> {
         self.clock.learn_order(unsettled.collect::<Vec<_>>());
     }
 
-    /// `None` for a row of totals or a remark below the table.
+    /// `None` for a row of units or totals, or a remark below the table.
     fn time_of(&mut self, row: &Row) -> Result<Option<i64>> {
         if row.width() > self.table.header.len() {
             let problem = format!(
@@ -141,9 +147,13 @@ impl Reader<'_> {
         let stamp = self.stamp(row);
         let is_total =
             ["total", "totals", "sum", "mean", "average", "avg", "min", "max"].contains(&key(row.cell(0)).as_str());
+        let is_units =
+            stamp.is_empty() && (0..row.width()).all(|at| !row.cell(at).contains(|c: char| c.is_ascii_digit()));
         match self.clock.read(&stamp) {
             Ok(time) => Ok(Some(time.as_millisecond())),
-            Err(_) if is_total || row.width() == 1 && !stamp.starts_with(|c: char| c.is_ascii_digit()) => Ok(None),
+            Err(_) if is_total || is_units || row.width() == 1 && !stamp.starts_with(|c: char| c.is_ascii_digit()) => {
+                Ok(None)
+            }
             Err(error) => Err(self.table.blame(row, error)),
         }
     }

@@ -7,6 +7,7 @@ mod metrics;
 mod name;
 mod number;
 mod records;
+mod spelling;
 mod stamp;
 mod table;
 
@@ -68,6 +69,7 @@ fn read(path: &Path, config: &Config) -> Result<Telemetry> {
         }
     }
     logs::read(&log_files, &mut clock, &mut telemetry);
+    spelling::reconcile(&mut telemetry);
     if !unused.is_empty() {
         telemetry.notes.push(format!("Not read: {}.", some_of(&unused)));
     }

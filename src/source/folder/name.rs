@@ -10,7 +10,7 @@ use regex::Regex;
 use crate::{config::Config, record::Series};
 
 /// The component of a series whose name gives none.
-const UNNAMED: &str = "system";
+pub(super) const UNNAMED: &str = "system";
 
 /// A series named `<component>_<metric>`, `<callee>_<metric>-from-<caller>` or `metric{label="value"}`.
 pub(super) fn series(name: &str, config: &Config, times: Arc<[i64]>, values: Vec<f64>) -> Series {

@@ -55,7 +55,9 @@ impl Decimal {
             return Ok(value);
         }
         let lower = cell.to_lowercase();
-        if MISSING.contains(&lower.as_str())
+        let is_formula_error = cell.starts_with('#') && cell.ends_with(['!', '?']);
+        if is_formula_error
+            || MISSING.contains(&lower.as_str())
             || matches!(lower.trim_start_matches(['+', '-']), "nan" | "inf" | "infinity" | "∞")
         {
             return Ok(f64::NAN);
@@ -132,7 +134,7 @@ mod tests {
         for (cell, value) in cases {
             assert!((Decimal::Point.read(cell).unwrap() - value).abs() < 1e-9, "{cell}");
         }
-        for cell in ["", "NaN", "+Inf", "N/A", "null"] {
+        for cell in ["", "NaN", "+Inf", "N/A", "null", "#DIV/0!"] {
             assert!(!Decimal::Comma.read(cell).unwrap().is_finite(), "{cell}");
         }
         assert!(Decimal::Point.read("12 apples").is_err());

@@ -1,0 +1,44 @@
+//! Lets the files of an incident spell one component differently, and says so when a name matches nothing.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{some_of, table::key};
+use crate::record::Telemetry;
+
+/// `Cart-API` in `topology.csv` becomes the `cart_api` of the metrics, unless two measured names look that alike.
+pub(super) fn reconcile(telemetry: &mut Telemetry) {
+    let mut known = Spellings::default();
+    telemetry.series.iter().for_each(|series| known.add(&series.component));
+    for (mut component, lines) in std::mem::take(&mut telemetry.logs) {
+        known.respell(&mut component);
+        known.add(&component);
+        telemetry.logs.entry(component).or_default().extend(lines);
+    }
+    let callers = telemetry.series.iter_mut().filter_map(|series| series.caller.as_mut());
+    let calls = telemetry.calls.iter_mut().flat_map(|(caller, callee)| [caller, callee]);
+    let changes = telemetry.changes.iter_mut().flatten().map(|change| &mut change.component);
+    let alerts = telemetry.alerts.iter_mut().filter_map(|alert| alert.component.as_mut());
+    let names = callers.chain(calls).chain(changes).chain(alerts);
+    let unmatched: BTreeSet<String> = names.filter_map(|name| (!known.respell(name)).then(|| name.clone())).collect();
+    if !unmatched.is_empty() {
+        telemetry.notes.push(format!("Named, but with no metrics or logs: {}.", some_of(&Vec::from_iter(unmatched))));
+    }
+}
+
+#[derive(Default)]
+struct Spellings(BTreeMap<String, BTreeSet<String>>);
+
+impl Spellings {
+    fn add(&mut self, name: &str) {
+        self.0.entry(key(name)).or_default().insert(name.to_owned());
+    }
+
+    /// Whether the name is known, once respelled.
+    fn respell(&self, name: &mut String) -> bool {
+        let Some(alike) = self.0.get(&key(name)) else { return false };
+        if let Some(only) = alike.first().filter(|_| alike.len() == 1) {
+            name.clone_from(only);
+        }
+        alike.contains(name)
+    }
+}
