@@ -6,13 +6,13 @@ use jiff::Timestamp;
 use tracing::Instrument;
 
 use crate::{
+    blackboard::Board,
     config::Redactor,
     coordinator::{Seeds, merge, run_forks},
     detect::{Baseline, Detection, detect},
     engine::Engine,
-    executor::Executor,
     pool,
-    record::{Evidence, Outcome, Probe, Report, SCHEMA_VERSION, Severity, SourceId, SourceRecord, Telemetry},
+    record::{Evidence, Outcome, Report, SCHEMA_VERSION, Severity, SourceId, SourceRecord, Telemetry, cycle_id},
     source::{self, Source, SourceError, corpus},
 };
 
@@ -39,10 +39,10 @@ async fn cycle(engine: &Engine, source: &dyn Source, mut report: Report) -> Resu
     };
     let seeds = Seeds::new(&engine.config, &baseline);
     describe(&mut report, &baseline, &seeds);
-    let executor = Arc::new(Executor::new(engine.config.clone(), engine.reasoner.clone(), report.started_at));
+    let executor = Arc::new(engine.executor(Board::default(), report.started_at));
     let results = run_forks(&executor, seeds.tasks).await;
     let mut report = merge(report, results, corpus::deciding_check);
-    advise(&mut report, &baseline);
+    advise(engine, &mut report).await;
     report.usage = executor.usage();
     Ok(report)
 }
@@ -50,7 +50,7 @@ async fn cycle(engine: &Engine, source: &dyn Source, mut report: Report) -> Resu
 impl Report {
     fn begin(reasoner: &str) -> Self {
         let started_at = Timestamp::now();
-        let cycle_id = format!("{}-{:08x}", started_at.strftime("%Y%m%dT%H%M%S"), fastrand::u32(..));
+        let cycle_id = cycle_id(started_at);
         Self { schema_version: SCHEMA_VERSION, cycle_id, started_at, reasoner: reasoner.to_owned(), ..Self::default() }
     }
 }
@@ -90,21 +90,23 @@ fn describe(report: &mut Report, baseline: &Baseline, seeds: &Seeds) {
     report.notes.extend(seeds.note.clone());
 }
 
-/// Quotes the runbook. It is filed as subtask 0 of the fork whose verdict it follows, since plans start at 1.
-fn advise(report: &mut Report, baseline: &Baseline) {
-    let leading_claim = report.root_cause.as_ref().and_then(|cause| cause.claim_ids.first());
-    let fork = report
-        .forks
-        .iter()
-        .find(|fork| leading_claim.is_some() && fork.claim_ids.first() == leading_claim)
-        .map_or(0, |fork| fork.index);
-    for (at, document) in
-        source::answer(&Probe::Runbook { anomaly_type: report.anomaly_type }, baseline).into_iter().enumerate()
-    {
+/// Quotes the team's own documents, then the runbook. They are filed as subtask 0 of the fork whose verdict they
+/// follow, since plans start at 1.
+async fn advise(engine: &Engine, report: &mut Report) {
+    let cause = report.root_cause.as_ref();
+    let primary = report.forks.iter().find(|fork| cause.is_some_and(|cause| cause.claim_ids == fork.claim_ids));
+    let fork = primary.map_or(0, |fork| fork.index);
+    let (corpus, kind, component) =
+        (engine.corpus.clone(), report.anomaly_type, cause.map(|cause| cause.component.clone()));
+    let own = pool::compute(move || corpus.advice(kind, component.as_deref())).await;
+    for (at, document) in own.into_iter().chain([corpus::next_steps(kind)]).enumerate() {
         let source_id = if report.forks.len() > 1 { SourceId::of(0, at).in_fork(fork) } else { SourceId::of(0, at) };
-        report.next_steps.extend(corpus::steps_in(&document).map(|step| Evidence::new(source_id.clone(), step)));
+        report
+            .next_steps
+            .extend(corpus::steps_in(&document).into_iter().map(|step| Evidence::new(source_id.clone(), step)));
         report.sources.push(SourceRecord { source_id, retrieved_at: report.started_at, document });
     }
+    report.notes.extend(engine.corpus.notes());
 }
 
 /// A report that fails its own check is never passed off as a diagnosis.

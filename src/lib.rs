@@ -23,7 +23,9 @@ mod cycle;
 mod detect;
 mod engine;
 mod executor;
+mod http;
 mod pool;
+mod question;
 mod reasoner;
 mod record;
 mod render;
@@ -31,21 +33,23 @@ mod source;
 
 /// The attribute that an implementation of [`Source`] or [`Reasoner`] needs.
 pub use async_trait::async_trait;
+pub use blackboard::{Board, BoardError};
 #[doc(hidden)]
 pub use cli::main as run_cli;
-pub use config::{Config, ConfigError, DateOrder, Hypothesis, HypothesisMode};
+pub use config::{Budget, Config, ConfigError, DateOrder, Hypothesis, HypothesisMode};
 pub use cycle::run_cycle;
 pub use detect::Baseline;
 pub use engine::Engine;
 /// The type of every time in this API.
 pub use jiff::Timestamp;
+pub use question::ask;
 pub use reasoner::{
-    Finding, OfflineReasoner, Plan, Reasoner, ReasonerError, Research, Step, Subtask, Synthesis, Task, Verdict,
+    Finding, Meter, OfflineReasoner, Plan, Reasoner, ReasonerError, Research, Step, Subtask, Synthesis, Task, Verdict,
 };
 pub use record::{
-    Alert, Anomaly, AnomalyType, Change, Claim, ClaimId, Confidence, ConflictId, ConflictRecord, ConflictTopic,
-    Document, Evidence, ForkRecord, ForkStatus, LogLine, MemoryUsage, Outcome, Probe, ProbeStatus, RejectedQuote,
-    Report, Resolution, RootCause, Series, Severity, Signal, SourceId, SourceRecord, Statement, Suspect, Telemetry,
-    Tool, Usage, Verification, Window,
+    Alert, Anomaly, AnomalyType, Answer, AnswerVerdict, BoardConflict, Change, Claim, ClaimId, Confidence, ConflictId,
+    ConflictRecord, ConflictTopic, Document, Evidence, FindingSummary, ForkRecord, ForkStatus, ForkUsage, LogLine,
+    MemoryUsage, Outcome, Probe, ProbeStatus, RejectedQuote, Report, Resolution, Retraction, RootCause, Series,
+    Severity, Signal, SourceId, SourceRecord, Statement, Suspect, Telemetry, Tool, Usage, Verification, Window,
 };
-pub use source::{FolderSource, Source, SourceError};
+pub use source::{Corpus, FolderSource, Source, SourceError};

@@ -1,6 +1,9 @@
 //! The command line: one file a command.
 
+mod ask;
 mod diagnose;
+mod run;
+mod session;
 mod verify;
 
 use std::{
@@ -15,6 +18,7 @@ use tracing_subscriber::EnvFilter;
 
 use crate::{
     config::{Config, DateOrder, Redactor},
+    record::Verification,
     render::printable,
 };
 
@@ -39,7 +43,11 @@ struct Cli {
 enum Command {
     /// Diagnose an incident folder, or one metrics file
     Diagnose(diagnose::Diagnose),
-    /// Check a saved JSON report from scratch
+    /// Answer a question from the runbooks, the built-in notes and your own documents
+    Ask(ask::Ask),
+    /// Answer a series of questions on one board
+    Session(session::Session),
+    /// Check a saved JSON report or answer from scratch
     Verify(verify::Verify),
 }
 
@@ -75,12 +83,22 @@ enum Format {
     Markdown,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Exit {
     Done = 0,
     CouldNotDiagnose = 1,
     BadInput = 2,
     NotVerified = 3,
+}
+
+impl Exit {
+    fn of(verification: &Verification, failed: bool) -> Self {
+        match (verification.ok, failed) {
+            (false, _) => Self::NotVerified,
+            (true, true) => Self::CouldNotDiagnose,
+            (true, false) => Self::Done,
+        }
+    }
 }
 
 /// The whole of the `forkdx` binary.
@@ -95,6 +113,8 @@ pub async fn main() -> ExitCode {
     let ended = match (config, cli.command) {
         (Err(error), _) => Err(error),
         (Ok(config), Command::Diagnose(command)) => command.run(config).await,
+        (Ok(config), Command::Ask(command)) => command.run(config).await,
+        (Ok(config), Command::Session(command)) => command.run(config).await,
         (Ok(config), Command::Verify(command)) => command.run(config).await,
     };
     let exit = ended.unwrap_or_else(|error| {

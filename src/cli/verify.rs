@@ -10,16 +10,16 @@ use super::{Exit, Format, json, print};
 use crate::{
     config::Config,
     pool,
-    record::{Report, SCHEMA_VERSION, Verification, counted},
+    record::{Answer, Report, SCHEMA_VERSION, Verification, counted},
     render::printable,
-    source::{self, FolderSource, Source},
+    source::{self, Corpus, FolderSource, Source},
 };
 
 #[derive(Args)]
 pub(super) struct Verify {
-    /// A report that was saved with --format json
+    /// A report or an answer that was saved with --format json
     report: PathBuf,
-    /// Also read this incident again, and fail if a source has changed
+    /// Also read this incident, or an answer's corpus, again, and fail if a source has changed
     #[arg(long, value_name = "PATH")]
     against: Option<PathBuf>,
     /// How to print the result
@@ -42,14 +42,13 @@ impl Verify {
                 self.report.display()
             );
         }
-        let report: Report = serde_json::from_value(saved).with_context(not_a_report)?;
-        let checked =
-            format!("{} against {}", counted(report.claims.len(), "claim"), counted(report.sources.len(), "source"));
-        let mut problems = report.verify().problems;
-        if let Some(path) = &self.against {
-            let telemetry = FolderSource::new(path).read(&config).await?;
-            problems.extend(pool::compute(move || source::changed_sources(&report, telemetry, &config)).await);
-        }
+        let count = |field: &str, noun| counted(saved[field].as_array().map_or(0, Vec::len), noun);
+        let checked = format!("{} against {}", count("claims", "claim"), count("sources", "source"));
+        let problems = if saved.get("question").is_some() {
+            self.check_answer(serde_json::from_value(saved).with_context(not_a_report)?, config).await?
+        } else {
+            self.check_report(serde_json::from_value(saved).with_context(not_a_report)?, config).await?
+        };
         let verification = Verification::of(problems);
         let listed: String =
             verification.problems.iter().map(|problem| format!("- {}\n", printable(problem))).collect();
@@ -60,6 +59,24 @@ impl Verify {
             }
             _ => format!("Verification failed:\n{listed}"),
         })?;
-        Ok(if verification.ok { Exit::Done } else { Exit::NotVerified })
+        Ok(Exit::of(&verification, false))
+    }
+
+    async fn check_report(&self, report: Report, config: Config) -> Result<Vec<String>> {
+        let mut problems = report.verify().problems;
+        if let Some(path) = &self.against {
+            let telemetry = FolderSource::new(path).read(&config).await?;
+            problems.extend(pool::compute(move || source::changed_sources(&report, telemetry, &config)).await);
+        }
+        Ok(problems)
+    }
+
+    async fn check_answer(&self, answer: Answer, mut config: Config) -> Result<Vec<String>> {
+        let mut problems = answer.verify().problems;
+        if let Some(path) = &self.against {
+            config.corpus.push(path.to_string_lossy().into_owned());
+            problems.extend(source::changed_passages(&answer, &Corpus::load(&config).await?));
+        }
+        Ok(problems)
     }
 }

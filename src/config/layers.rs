@@ -24,7 +24,8 @@ impl ConfigError {
 const PREFIX: &str = "FORKDX_";
 
 impl Config {
-    /// The defaults, overridden by `file`, overridden by `FORKDX_<KEY>` variables.
+    /// The defaults, overridden by `file`, overridden by `FORKDX_<KEY>` variables. `FORKDX_<TABLE>__<KEY>` sets a
+    /// key in a table.
     pub fn load(file: Option<&Path>) -> Result<Self, ConfigError> {
         let table = match file {
             Some(path) => {
@@ -59,7 +60,9 @@ fn from_file(name: &str, text: &str) -> Result<Table, ConfigError> {
         ConfigError::new(at(start(&error)), explain(error.message(), key))
     })?;
     config.check().map_err(|invalid| {
-        let setting = Regex::new(&format!(r"(?m)^[ \t\[]*{}\b", invalid.key)).ok().and_then(|key| key.find(text));
+        let setting = Regex::new(&format!(r"(?m)^[ \t\[]*{}\b", invalid.key.rsplit('.').next().unwrap_or_default()))
+            .ok()
+            .and_then(|key| key.find(text));
         ConfigError::new(at(setting.map(|found| found.start())), invalid)
     })?;
     Ok(table)
@@ -96,7 +99,13 @@ fn with_variables(mut table: Table, variables: impl Iterator<Item = (String, Str
         let key = name[PREFIX.len()..].to_lowercase();
         let with = |value: Value| {
             let mut table = table.clone();
-            table.insert(key.clone(), value);
+            match key.split_once("__") {
+                Some((section, key)) => {
+                    let section = table.entry(section).or_insert(Table::new().into()).as_table_mut();
+                    section.and_then(|section| section.insert(key.to_owned(), value))
+                }
+                None => table.insert(key.clone(), value),
+            };
             parse(&table).map(|config| (table, config))
         };
         let as_text = || with(Value::String(text.clone()));
@@ -110,7 +119,8 @@ fn with_variables(mut table: Table, variables: impl Iterator<Item = (String, Str
                 table = next;
             }
             // Others set such variables too: Kubernetes adds FORKDX_PORT for a service of that name.
-            Err(message) if message.starts_with("unknown field") && !key.starts_with("agent_") => {}
+            Err(message)
+                if message.starts_with("unknown field") && !key.starts_with("agent_") && !key.contains("__") => {}
             Err(message) => return Err(ConfigError::new(&name, explain(&message, None))),
         }
     }

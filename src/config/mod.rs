@@ -1,5 +1,6 @@
 //! Settings, declared once. `config/` holds the built-in hypotheses and name rules.
 
+mod budget;
 mod hypothesis;
 mod layers;
 mod range;
@@ -10,6 +11,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
+pub use budget::Budget;
 pub use hypothesis::{Hypothesis, HypothesisMode};
 pub use layers::ConfigError;
 pub(crate) use redact::Redactor;
@@ -48,6 +50,10 @@ pub struct Config {
     pub date_order: Option<DateOrder>,
     /// The labels that name a component, in order of preference.
     pub component_labels: Vec<String>,
+    /// The user's own documents: folders, files and http(s) URLs. [`Corpus::load`](crate::Corpus::load) reads them.
+    pub corpus: Vec<String>,
+    /// What one cycle or question may spend.
+    pub budget: Budget,
     /// Secrets to mask, beside the built-in kinds.
     pub(crate) redact: Vec<Pattern>,
     /// Hypotheses beside the built-in ones.
@@ -104,6 +110,8 @@ impl Default for Config {
             timezone: None,
             date_order: None,
             component_labels: labels.map(String::from).into(),
+            corpus: Vec::new(),
+            budget: Budget::default(),
             redact: Vec::new(),
             hypotheses: Vec::new(),
             metric_rule: Vec::new(),

@@ -29,6 +29,7 @@ impl Config {
             ("agent_max_tool_rounds", f64::from(self.agent_max_tool_rounds), 1.0, 1000.0),
             ("agent_max_tokens", f64::from(self.agent_max_tokens), 1.0, 1e7),
             ("agent_monitor_interval", self.agent_monitor_interval, 0.01, 7.0 * DAY),
+            ("budget.seconds", self.budget.seconds.unwrap_or(0.0), 0.0, DAY),
             ("agent_incident_worsen_pct", self.agent_incident_worsen_pct, 0.0, 1000.0),
         ];
         if let Some((key, value, low, high)) =

@@ -10,29 +10,34 @@ use std::{
 
 use backon::{ExponentialBuilder, Retryable};
 use futures::future::join_all;
+use jiff::Timestamp;
+use serde_json::json;
 use tokio::{task::JoinError, time::timeout};
 use tokio_util::task::AbortOnDropHandle;
 use tracing::Instrument;
 
 use crate::{
     config::Redactor,
-    executor::{Executor, ForkResult},
+    executor::{Executor, ForkResult, Ledger},
     reasoner::{ReasonerError, Task},
-    record::{ForkRecord, ForkStatus, clip},
+    record::{ForkStatus, StepKind, clip},
 };
 
 /// A result for every task. Dropping the future stops all of them.
 pub(crate) async fn run_forks(executor: &Arc<Executor>, tasks: Vec<Task>) -> Vec<ForkResult> {
     // At the error level, so that the span's fields are on every line whatever the filter.
+    let count = tasks.len();
     let forks = tasks.into_iter().map(|task| (tracing::error_span!("fork", index = task.fork), task));
-    join_all(forks.map(|(span, task)| supervise(executor, task).instrument(span))).await
+    join_all(forks.map(|(span, task)| supervise(executor, task, count).instrument(span))).await
 }
 
-async fn supervise(executor: &Arc<Executor>, task: Task) -> ForkResult {
+async fn supervise(executor: &Arc<Executor>, task: Task, forks: usize) -> ForkResult {
+    let ledger = Arc::new(Ledger::new(task.fork, executor.config.budget.share(task.fork, forks)));
     let (index, hypothesis) = (task.fork, task.hypothesis.clone());
     let attempts = Arc::new(AtomicU32::new(0));
-    let handle =
-        AbortOnDropHandle::new(tokio::spawn(attempt(executor.clone(), task, attempts.clone()).in_current_span()));
+    let handle = AbortOnDropHandle::new(tokio::spawn(
+        attempt(executor.clone(), task, ledger.clone(), attempts.clone()).in_current_span(),
+    ));
     // Timed from outside: a fork that hangs cannot be relied on to notice.
     let deadline = executor.config.fork_deadline();
     let ended = match timeout(deadline, handle).await {
@@ -43,16 +48,26 @@ async fn supervise(executor: &Arc<Executor>, task: Task) -> ForkResult {
     let mut result = ended.unwrap_or_else(|error| {
         let error = clip(&Redactor::new(&executor.config).mask(&error), 1000).to_owned();
         tracing::warn!(?error, "fork failed");
-        let record = ForkRecord { error: Some(error), ..ForkRecord::new(index, ForkStatus::Failed) };
-        ForkResult { record, sources: Vec::new(), claims: Vec::new(), rejected: Vec::new() }
+        ledger.trace(StepKind::Error, "fork", Timestamp::now(), json!({ "error": error }));
+        let mut failed = ForkResult::new(index, ForkStatus::Failed);
+        failed.record.error = Some(error);
+        failed
     });
+    let ending = json!({ "value": result.record.status, "component": result.record.component });
+    ledger.trace(StepKind::Result, "fork", Timestamp::now(), ending);
+    (result.record.usage, result.trace) = (ledger.usage(), ledger.take_trace());
     result.record.attempts = attempts.load(Relaxed);
     (result.record.hypothesis_id, result.record.hypothesis) = hypothesis.map(|seed| (seed.id, seed.statement)).unzip();
     tracing::info!(status = result.record.status.as_str(), attempts = result.record.attempts, "fork ended");
     result
 }
 
-async fn attempt(executor: Arc<Executor>, task: Task, attempts: Arc<AtomicU32>) -> Result<ForkResult, ReasonerError> {
+async fn attempt(
+    executor: Arc<Executor>,
+    task: Task,
+    ledger: Arc<Ledger>,
+    attempts: Arc<AtomicU32>,
+) -> Result<ForkResult, ReasonerError> {
     let config = &executor.config;
     let backoff = ExponentialBuilder::new()
         .with_min_delay(Duration::from_secs_f64(config.agent_retry_base_delay))
@@ -61,7 +76,7 @@ async fn attempt(executor: Arc<Executor>, task: Task, attempts: Arc<AtomicU32>) 
         .with_jitter();
     let run = || {
         attempts.fetch_add(1, Relaxed);
-        executor.run(&task)
+        executor.run(&task, &ledger)
     };
     run.retry(backoff)
         .when(ReasonerError::is_transient)

@@ -25,6 +25,7 @@ pub(crate) fn merge(mut report: Report, mut results: Vec<ForkResult>, check: Dec
         report.forks.push(result.record);
         report.sources.extend(result.sources);
         report.claims.extend(result.claims);
+        report.trace.extend(result.trace);
         report.rejected_quotes.extend(result.rejected);
     }
     match primary(&report.forks, &report.suspects).cloned() {

@@ -18,7 +18,7 @@ pub(crate) struct Seeds {
 
 impl Seeds {
     pub(crate) fn new(config: &Config, baseline: &Arc<Baseline>) -> Self {
-        let task = |fork, hypothesis| Task { fork, hypothesis, baseline: baseline.clone() };
+        let task = |fork, hypothesis| Task::diagnose(fork, hypothesis, baseline.clone());
         let wanted = config.agent_diagnostic_forks;
         if wanted == 1 {
             return Self { tasks: vec![task(0, None)], untested: Vec::new(), note: None };

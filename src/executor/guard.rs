@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::ForkResult;
+use super::{ForkResult, Progress};
 use crate::{
     reasoner::{Synthesis, Task, Verdict},
     record::{
-        Claim, Confidence, Document, ForkRecord, ForkStatus, RejectedQuote, SourceRecord, Statement, clip, figures,
-        verification::Citable,
+        Claim, Confidence, Document, ForkRecord, ForkStatus, ProbeStatus, RejectedQuote, SourceRecord, Statement, clip,
+        figures, verification::Citable,
     },
 };
 
@@ -26,12 +26,9 @@ pub(super) fn admit(mut statements: Vec<Statement>, sources: &[SourceRecord]) ->
     (statements, rejected)
 }
 
-pub(super) fn judge(
-    task: &Task,
-    synthesis: Synthesis,
-    sources: Vec<SourceRecord>,
-    mut rejected: Vec<RejectedQuote>,
-) -> ForkResult {
+pub(super) fn judge(task: &Task, synthesis: Synthesis, progress: Progress) -> ForkResult {
+    let Progress { steps, mut rejected, not_run } = progress;
+    let sources: Vec<SourceRecord> = steps.iter().flat_map(|step| step.sources.clone()).collect();
     let (statements, faults) = admit(synthesis.statements, &sources);
     rejected.extend(faults);
     let citable = Citable::new(&sources);
@@ -39,8 +36,19 @@ pub(super) fn judge(
         statements.into_iter().enumerate().map(|(at, statement)| claim(at, statement, &citable)).collect();
     let mut record = ForkRecord::new(task.fork, ForkStatus::Inconclusive);
     record.reasoning = backed(&synthesis.reasoning, &claims, task);
+    record.not_run = not_run;
     match synthesis.verdict {
-        Verdict::Concluded { component, .. } if !task.baseline.has_component(&component) => {
+        verdict if task.question().is_some() => {
+            // That a search found nothing is no answer, and a reasoner that gives none has no claims.
+            claims.retain(|claim| {
+                verdict != Verdict::Inconclusive
+                    && citable.cited_by([claim]).all(|document| document.status == ProbeStatus::Found)
+            });
+            record.status = if claims.is_empty() { ForkStatus::Inconclusive } else { ForkStatus::Concluded };
+        }
+        Verdict::Concluded { component, .. }
+            if !task.baseline().is_some_and(|baseline| baseline.has_component(&component)) =>
+        {
             record.reasoning = "It blamed a component that the telemetry does not name.".into();
             claims.retain(|claim| !claim.text.contains(&component));
         }
@@ -60,10 +68,10 @@ pub(super) fn judge(
         Verdict::Refuted => {
             record.reasoning = "It rejected its hypothesis, but with no complete evidence against it.".into()
         }
-        Verdict::Inconclusive => {}
+        Verdict::Answered | Verdict::Inconclusive => {}
     }
     record.claim_ids = claims.iter().map(|claim| claim.claim_id.clone()).collect();
-    ForkResult { record, sources, claims, rejected }
+    ForkResult { record, sources, claims, rejected, steps, trace: Vec::new() }
 }
 
 fn claim(position: usize, statement: Statement, citable: &Citable<'_>) -> Claim {
@@ -79,8 +87,12 @@ fn claim(position: usize, statement: Statement, citable: &Citable<'_>) -> Claim 
 /// Reasoning is read as part of the diagnosis, so it may hold no figure but those of quotes and names.
 fn backed(reasoning: &str, claims: &[Claim], task: &Task) -> String {
     let quotes = claims.iter().flat_map(|claim| &claim.evidence).map(|cited| cited.quote.as_str());
-    let names =
-        task.baseline.ranking.iter().map(|suspect| suspect.component.as_str()).filter(|name| reasoning.contains(name));
+    let names = task
+        .baseline()
+        .into_iter()
+        .flat_map(|baseline| &baseline.ranking)
+        .map(|suspect| suspect.component.as_str())
+        .filter(|name| reasoning.contains(name));
     match figures::unsupported(reasoning, quotes.chain(names)) {
         None => clip(reasoning.trim(), REASONING_BYTES).to_owned(),
         Some(_) => "Its reasoning is withheld, since it held a figure that no quote backs.".into(),

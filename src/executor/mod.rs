@@ -2,128 +2,163 @@
 
 mod dag;
 mod guard;
+mod ledger;
+mod wave;
 
-use std::{
-    convert::Infallible,
-    sync::{
-        Arc,
-        atomic::{AtomicU64, Ordering::Relaxed},
-    },
+use std::sync::{
+    Arc,
+    atomic::{AtomicU64, Ordering::Relaxed},
 };
 
-use futures::future::join_all;
 use jiff::Timestamp;
+use serde_json::json;
 
+pub(crate) use self::ledger::Ledger;
 use crate::{
-    blackboard::Blackboard,
-    config::Config,
-    pool,
-    reasoner::{Reasoner, ReasonerError, Research, Step, Subtask, Task},
-    record::{Claim, Document, ForkRecord, Probe, RejectedQuote, SourceId, SourceRecord, Usage},
-    source,
+    blackboard::{Blackboard, Board},
+    config::{Config, Redactor},
+    reasoner::{Meter, Reasoner, ReasonerError, Step, Synthesis, Task, Tokens, Verdict},
+    record::{Claim, ForkRecord, ForkStatus, RejectedQuote, SourceRecord, StepKind, TraceStep, Usage},
+    source::Corpus,
 };
 
 /// What a fork hands to the merge, under its own ids.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub(crate) struct ForkResult {
     pub(crate) record: ForkRecord,
     pub(crate) sources: Vec<SourceRecord>,
     pub(crate) claims: Vec<Claim>,
     pub(crate) rejected: Vec<RejectedQuote>,
+    pub(crate) steps: Vec<Step>,
+    pub(crate) trace: Vec<TraceStep>,
+}
+
+impl ForkResult {
+    pub(crate) fn new(index: usize, status: ForkStatus) -> Self {
+        let record = ForkRecord::new(index, status);
+        Self {
+            record,
+            sources: Vec::new(),
+            claims: Vec::new(),
+            rejected: Vec::new(),
+            steps: Vec::new(),
+            trace: Vec::new(),
+        }
+    }
 }
 
 /// What all forks of a cycle run on.
 pub(crate) struct Executor {
     pub(crate) config: Arc<Config>,
     reasoner: Arc<dyn Reasoner>,
+    corpus: Arc<Corpus>,
     board: Blackboard,
     /// One time for all sources, since all come from one reading.
     read_at: Timestamp,
     calls: AtomicU64,
+    /// Every token that was really spent: once for a shared call, and for a cancelled one too.
+    meter: Meter,
+}
+
+/// How far a fork has come.
+#[derive(Default)]
+struct Progress {
+    steps: Vec<Step>,
+    rejected: Vec<RejectedQuote>,
+    /// What the budget left no room for.
+    not_run: Vec<String>,
 }
 
 impl Executor {
-    pub(crate) fn new(config: Arc<Config>, reasoner: Arc<dyn Reasoner>, read_at: Timestamp) -> Self {
-        Self { config, reasoner, board: Blackboard::default(), read_at, calls: AtomicU64::new(0) }
+    /// `remembered` is what was on the board before the cycle or question began.
+    pub(crate) fn new(
+        config: Arc<Config>,
+        reasoner: Arc<dyn Reasoner>,
+        corpus: Arc<Corpus>,
+        remembered: Board,
+        read_at: Timestamp,
+    ) -> Self {
+        Self {
+            config,
+            reasoner,
+            corpus,
+            board: Blackboard::new(remembered),
+            read_at,
+            calls: AtomicU64::new(0),
+            meter: Meter::default(),
+        }
     }
 
-    pub(crate) async fn run(&self, task: &Task) -> Result<ForkResult, ReasonerError> {
-        let (mut steps, mut rejected) = (Vec::<Step>::new(), Vec::new());
+    pub(crate) async fn run(&self, task: &Task, ledger: &Ledger) -> Result<ForkResult, ReasonerError> {
+        let mut progress = Progress::default();
         for round in 1..=self.config.agent_max_tool_rounds {
-            let plan = self.counted().plan(task, &steps).await?;
-            let waves = dag::waves(&plan, steps.iter().map(|step| step.subtask.id))
+            // A plan is of use only if one of its subtasks can run too.
+            if ledger.room() < 2 {
+                progress.not_run.push(if round == 1 { "The plan" } else { "A further plan" }.into());
+                break;
+            }
+            let (began, call) = (Timestamp::now(), task.metered(self.meter.child()));
+            let plan = self.charged("plan", ledger, &call.meter, self.reasoner.plan(&call, &progress.steps)).await?;
+            ledger.trace(StepKind::Note, "plan", began, json!({ "round": round, "subtasks": plan.subtasks }));
+            let waves = dag::waves(&plan, progress.steps.iter().map(|step| step.subtask.id))
                 .map_err(|error| ReasonerError::permanent(format!("the plan was rejected: {error}")))?;
             tracing::debug!(round, subtasks = plan.subtasks.len(), waves = waves.len(), "planned");
             for wave in &waves {
-                // `join_all` keeps the plan's order, so the order in which subtasks finish never shows.
-                for result in join_all(wave.iter().map(|subtask| self.step(task, subtask, &steps))).await {
-                    let (step, faults) = result?;
-                    steps.push(step);
-                    rejected.extend(faults);
-                }
+                self.wave(task, wave, ledger, &mut progress).await?;
             }
-            if !plan.plan_again || waves.is_empty() {
+            if !plan.plan_again || waves.is_empty() || !progress.not_run.is_empty() {
                 break;
             }
         }
-        let synthesis = self.counted().synthesize(task, &steps).await?;
-        let sources = steps.into_iter().flat_map(|step| step.sources).collect();
-        Ok(guard::judge(task, synthesis, sources, rejected))
+        let synthesis = if progress.steps.is_empty() && !progress.not_run.is_empty() {
+            Synthesis::new(Verdict::Inconclusive, "The budget ran out before anything was found.", Vec::new())
+        } else {
+            let call = task.metered(self.meter.child());
+            self.charged("synthesize", ledger, &call.meter, self.reasoner.synthesize(&call, &progress.steps)).await?
+        };
+        Ok(guard::judge(task, synthesis, progress))
     }
 
-    /// Probe, research, cite.
-    async fn step(
+    /// Makes a reasoner call, and counts and traces it.
+    async fn call<T>(
         &self,
-        task: &Task,
-        subtask: &Subtask,
-        done: &[Step],
-    ) -> Result<(Step, Vec<RejectedQuote>), ReasonerError> {
-        let results = join_all(subtask.probes.iter().map(|probe| self.probe(task, probe))).await;
-        let label = |id: &dyn Fn(usize) -> SourceId| {
-            let documents = results.iter().flat_map(|documents| documents.iter().cloned()).enumerate();
-            documents
-                .map(|(at, document)| SourceRecord { source_id: id(at), retrieved_at: self.read_at, document })
-                .collect()
-        };
-        let earlier = done.iter().filter(|step| subtask.depends_on.contains(&step.subtask.id));
-        let request = Research {
-            question: subtask.question.clone(),
-            sources: label(&|at| format!("d{}", at + 1).into()),
-            context: earlier.flat_map(|step| &step.statements).map(|statement| statement.text.clone()).collect(),
-        };
-        let key = (request.question.clone(), subtask.probes.clone(), request.context.clone());
-        let (finding, shared) =
-            self.board.research.get(key, || async { self.counted().research(&request).await.map(Arc::new) }).await?;
-        tracing::debug!(subtask = subtask.id, question = ?subtask.question, shared, "researched");
-
-        let sources: Vec<SourceRecord> = label(&|at| SourceId::of(subtask.id, at));
-        let mut statements = finding.statements.clone();
-        for cited in statements.iter_mut().flat_map(|statement| &mut statement.evidence) {
-            cited.source_id = format!("r{}:{}", subtask.id, cited.source_id).into();
-        }
-        let (statements, rejected) = guard::admit(statements, &sources);
-        Ok((Step { subtask: subtask.clone(), sources, statements }, rejected))
-    }
-
-    async fn probe(&self, task: &Task, probe: &Probe) -> Arc<Vec<Document>> {
-        let (question, baseline) = (probe.clone(), task.baseline.clone());
-        let answer = || async {
-            Ok::<_, Infallible>(Arc::new(pool::compute(move || source::answer(&question, &baseline)).await))
-        };
-        let Ok((documents, _)) = self.board.probes.get(probe.clone(), answer).await;
-        documents
-    }
-
-    fn counted(&self) -> &dyn Reasoner {
+        name: &'static str,
+        ledger: &Ledger,
+        meter: &Meter,
+        call: impl Future<Output = Result<T, ReasonerError>>,
+    ) -> Result<T, ReasonerError> {
         self.calls.fetch_add(1, Relaxed);
-        &*self.reasoner
+        let began = Timestamp::now();
+        let result = call.await;
+        let Tokens { input, output } = meter.tokens();
+        let error = result.as_ref().err().map(|error| Redactor::new(&self.config).mask(&error.to_string()));
+        ledger.trace(
+            StepKind::Llm,
+            name,
+            began,
+            json!({ "tokens_in": input, "tokens_out": output, "ok": error.is_none(), "error": error }),
+        );
+        result
+    }
+
+    async fn charged<T>(
+        &self,
+        name: &'static str,
+        ledger: &Ledger,
+        meter: &Meter,
+        call: impl Future<Output = Result<T, ReasonerError>>,
+    ) -> Result<T, ReasonerError> {
+        let result = self.call(name, ledger, meter, call).await;
+        ledger.charge(meter.tokens());
+        result
     }
 
     pub(crate) fn usage(&self) -> Usage {
+        let Tokens { input, output } = self.meter.tokens();
         Usage {
             llm_calls: self.calls.load(Relaxed),
-            skipped_by_memory: self.board.research.hits(),
-            tokens: 0,
+            skipped_by_memory: self.board.calls_saved(),
+            tokens: input + output,
             memory: self.board.usage(),
         }
     }

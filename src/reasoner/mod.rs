@@ -1,5 +1,6 @@
 //! The three steps of thinking that an executor asks for. Every check on their results sits outside them.
 
+mod meter;
 mod offline;
 mod plan;
 
@@ -7,6 +8,8 @@ use std::{sync::Arc, time::Duration};
 
 use async_trait::async_trait;
 
+pub use meter::Meter;
+pub(crate) use meter::Tokens;
 pub use offline::OfflineReasoner;
 pub use plan::{Plan, Subtask};
 
@@ -71,10 +74,42 @@ impl ReasonerError {
 pub struct Task {
     pub(crate) fork: usize,
     pub(crate) hypothesis: Option<Hypothesis>,
-    pub(crate) baseline: Arc<Baseline>,
+    pub(crate) goal: Goal,
+    pub(crate) meter: Meter,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Goal {
+    Diagnose(Arc<Baseline>),
+    Answer(Arc<str>),
 }
 
 impl Task {
+    pub(crate) fn diagnose(fork: usize, hypothesis: Option<Hypothesis>, baseline: Arc<Baseline>) -> Self {
+        Self { fork, hypothesis, goal: Goal::Diagnose(baseline), meter: Meter::default() }
+    }
+
+    pub(crate) fn answer(question: &str) -> Self {
+        Self { fork: 0, hypothesis: None, goal: Goal::Answer(question.into()), meter: Meter::default() }
+    }
+
+    pub(crate) fn metered(&self, meter: Meter) -> Self {
+        Self { meter, ..self.clone() }
+    }
+
+    /// Where to record the tokens of this call.
+    pub fn meter(&self) -> &Meter {
+        &self.meter
+    }
+
+    /// The question to answer, if this is no diagnosis.
+    pub fn question(&self) -> Option<&str> {
+        match &self.goal {
+            Goal::Answer(question) => Some(question),
+            Goal::Diagnose(_) => None,
+        }
+    }
+
     /// The fork's index, from 0.
     pub fn fork(&self) -> usize {
         self.fork
@@ -85,9 +120,12 @@ impl Task {
         self.hypothesis.as_ref()
     }
 
-    /// What detection found. It is the same value for every fork of a cycle.
+    /// What detection found, if this is a diagnosis. It is the same value for every fork of a cycle.
     pub fn baseline(&self) -> Option<&Baseline> {
-        Some(&self.baseline)
+        match &self.goal {
+            Goal::Diagnose(baseline) => Some(baseline),
+            Goal::Answer(_) => None,
+        }
     }
 }
 
@@ -101,6 +139,8 @@ pub struct Research {
     pub sources: Vec<SourceRecord>,
     /// What the subtasks that this one depends on found.
     pub context: Vec<String>,
+    /// Where to record the tokens of this call.
+    pub meter: Meter,
 }
 
 /// What research made of a subtask's sources.
@@ -164,6 +204,8 @@ pub enum Verdict {
     },
     /// The evidence speaks against the hypothesis.
     Refuted,
+    /// The statements answer the question.
+    Answered,
     /// The evidence decides nothing.
     Inconclusive,
 }

@@ -31,6 +31,8 @@ pub enum ConflictTopic {
     AnomalyType,
     /// Where the same kind of fault is.
     Component,
+    /// What two documents say on one subject.
+    Answer,
 }
 
 /// Which side a person chose.

@@ -62,11 +62,14 @@ pub struct Document {
     /// Where to find the original, such as `runbooks/disk_pressure.md:7`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub location: Option<String>,
-    /// A hash of the points behind a summary, which shows an edit that the summary hides.
+    /// A hash of the points or the document behind it, which shows an edit that `raw_output` hides.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub digest: Option<String>,
     /// The text that quotes are checked against.
     pub raw_output: String,
+    /// For a passage, the id of its document.
+    #[serde(skip)]
+    pub(crate) origin: Option<String>,
     #[serde(skip)]
     pub(crate) reading: Reading,
 }
@@ -93,6 +96,7 @@ impl Document {
             location: None,
             digest: None,
             raw_output,
+            origin: None,
             reading: Reading::Text,
         }
     }

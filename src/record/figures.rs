@@ -25,6 +25,11 @@ fn figures(text: &str) -> impl Iterator<Item = Figure<'_>> {
     })
 }
 
+/// The figures that are amounts, not parts of names.
+pub(crate) fn amounts(text: &str) -> impl Iterator<Item = &str> {
+    figures(text).filter(|figure| !figure.in_name).map(|figure| figure.digits)
+}
+
 /// The first figure of `text` that stands in none of `quotes`.
 pub(crate) fn unsupported<'a, 'q>(text: &'a str, quotes: impl IntoIterator<Item = &'q str>) -> Option<&'a str> {
     let quoted: Vec<Figure<'_>> = quotes.into_iter().flat_map(figures).collect();

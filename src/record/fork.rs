@@ -61,6 +61,24 @@ pub struct ForkRecord {
     pub claim_ids: Vec<ClaimId>,
     /// What made it fail.
     pub error: Option<String>,
+    /// The subtasks that its share of the budget left no room for.
+    #[serde(default)]
+    pub not_run: Vec<String>,
+    /// What it was charged.
+    #[serde(default)]
+    pub usage: ForkUsage,
+}
+
+/// What a fork asked for. A call that another fork shared with it counts in full.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct ForkUsage {
+    /// Reasoner calls.
+    pub calls: u64,
+    /// Tokens sent to a model.
+    pub tokens_in: u64,
+    /// Tokens that a model wrote.
+    pub tokens_out: u64,
 }
 
 impl ForkRecord {
@@ -77,6 +95,8 @@ impl ForkRecord {
             reasoning: String::new(),
             claim_ids: Vec::new(),
             error: None,
+            not_run: Vec::new(),
+            usage: ForkUsage::default(),
         }
     }
 

@@ -2,7 +2,9 @@
 
 use std::fmt;
 
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 
 macro_rules! id {
     ($(#[$doc:meta])* $name:ident) => {
@@ -60,4 +62,15 @@ impl SourceId {
     pub(crate) fn of(subtask: u32, position: usize) -> Self {
         Self(format!("r{subtask}:d{}", position + 1))
     }
+}
+
+/// Sorts by time, and differs between cycles that begin in the same second.
+pub(crate) fn cycle_id(started_at: Timestamp) -> String {
+    format!("{}-{:08x}", started_at.strftime("%Y%m%dT%H%M%S"), fastrand::u32(..))
+}
+
+/// A short hash that is the same in every release, since saved files hold it.
+pub(crate) fn digest<T: AsRef<[u8]>>(parts: impl IntoIterator<Item = T>) -> String {
+    let hash = parts.into_iter().fold(Sha256::new(), Sha256::chain_update);
+    hash.finalize()[..8].iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -1,6 +1,7 @@
 //! What a cycle reads and writes, and the rules that make a report trustworthy. Everything here is pure.
 
 mod anomaly;
+mod answer;
 mod claim;
 mod conflict;
 mod evidence;
@@ -13,21 +14,25 @@ mod report;
 mod shift;
 mod signal;
 mod telemetry;
+mod trace;
 pub(crate) mod verification;
 
 pub use anomaly::{Anomaly, AnomalyType, Severity, Window};
+pub use answer::{Answer, AnswerVerdict, BoardConflict, FindingSummary, Retraction};
 pub use claim::{Claim, Confidence, RejectedQuote, Statement};
 pub use conflict::{ConflictRecord, ConflictTopic, Resolution};
 pub(crate) use evidence::Reading;
 pub use evidence::{Document, Evidence, ProbeStatus, SourceRecord, Tool};
-pub use fork::{ForkRecord, ForkStatus};
+pub use fork::{ForkRecord, ForkStatus, ForkUsage};
 pub use id::{ClaimId, ConflictId, SourceId};
+pub(crate) use id::{cycle_id, digest};
 pub use probe::Probe;
 pub(crate) use report::SCHEMA_VERSION;
 pub use report::{MemoryUsage, Outcome, Report, RootCause, Suspect, Usage};
 pub(crate) use shift::{Detail, Levels, Shift};
 pub use signal::Signal;
 pub use telemetry::{Alert, Change, LogLine, Series, Telemetry};
+pub(crate) use trace::{StepKind, Trace, TraceStep};
 pub use verification::Verification;
 
 /// Cuts `text` to at most `limit` bytes, at a space where there is one, so that no word or figure is halved.

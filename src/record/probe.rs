@@ -40,6 +40,11 @@ pub enum Probe {
         /// The kind of incident.
         anomaly_type: AnomalyType,
     },
+    /// Which passages of the corpus answer a question?
+    Search {
+        /// The question, or its key words.
+        query: String,
+    },
 }
 
 impl fmt::Display for Probe {
@@ -53,6 +58,7 @@ impl fmt::Display for Probe {
             Self::Logs { component, signals } => write!(f, "logs of {component}{}", about(signals)),
             Self::Changes { component } => write!(f, "changes to {component}"),
             Self::Calls { component } => write!(f, "calls to and from {component}"),
+            Self::Search { query } => write!(f, "documents on {query}"),
             Self::Runbook { anomaly_type } => write!(f, "runbook for {}", anomaly_type.as_str()),
         }
     }

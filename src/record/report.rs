@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Alert, Anomaly, AnomalyType, Claim, ClaimId, Confidence, ConflictRecord, Evidence, ForkRecord, RejectedQuote,
-    Resolution, Severity, SourceId, SourceRecord, Verification, Window, capitalized,
+    Resolution, Severity, SourceId, SourceRecord, TraceStep, Verification, Window, capitalized,
 };
 
 /// The version of the JSON report. Added fields do not raise it.
@@ -89,6 +89,8 @@ pub struct Report {
     pub verification: Verification,
     /// What the cycle cost.
     pub usage: Usage,
+    #[serde(skip)]
+    pub(crate) trace: Vec<TraceStep>,
 }
 
 impl Report {
@@ -163,9 +165,9 @@ pub struct Usage {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct MemoryUsage {
-    /// Results that it holds.
+    /// Findings that it holds.
     pub entries: u64,
-    /// Requests that it answered.
+    /// Requests for research that it answered.
     pub hits: u64,
     /// Requests that it could not answer.
     pub misses: u64,

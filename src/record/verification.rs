@@ -134,6 +134,8 @@ impl Report {
             "the forks disagree"
         } else if self.forks.iter().any(|fork| fork.status == ForkStatus::Failed) {
             "a fork failed"
+        } else if self.forks.iter().any(|fork| !fork.not_run.is_empty()) {
+            "the budget ran out"
         } else if !self.blind_spots.is_empty() {
             "a source is blind"
         } else {

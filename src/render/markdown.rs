@@ -16,7 +16,7 @@ pub(super) fn render(outline: &Outline<'_>) -> String {
         }
         blocks.push(lines.join("\n"));
     }
-    blocks.extend(Some(escaped(&outline.footer)).filter(|footer| !footer.is_empty()));
+    blocks.extend(outline.footer.iter().map(|line| escaped(line)));
     blocks.join("\n\n") + "\n"
 }
 

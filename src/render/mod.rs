@@ -1,20 +1,34 @@
 //! Reports for people. Text from telemetry stays text in each format.
 
+mod answer;
 mod markdown;
 mod outline;
+mod report;
 mod text;
 
-use crate::record::Report;
+use crate::record::{Answer, Report};
+
+impl Answer {
+    /// The answer for a terminal, a claim a line.
+    pub fn to_text(&self) -> String {
+        text::render(&answer::outline(self))
+    }
+
+    /// The answer as Markdown, with every quote.
+    pub fn to_markdown(&self) -> String {
+        markdown::render(&answer::outline(self))
+    }
+}
 
 impl Report {
     /// The report for a terminal, with the answer on its first screen.
     pub fn to_text(&self) -> String {
-        text::render(&outline::of_report(self))
+        text::render(&report::outline(self))
     }
 
     /// The report for a ticket or a post-mortem, with every quote.
     pub fn to_markdown(&self) -> String {
-        markdown::render(&outline::of_report(self))
+        markdown::render(&report::outline(self))
     }
 }
 

@@ -1,19 +1,19 @@
-//! What a report says to a person, and in which order, whatever the format.
+//! The shape of a text for people, whatever its format.
 
-use crate::record::{
-    Claim, ClaimId, Evidence, ForkRecord, ForkStatus, ProbeStatus, Report, capitalized, counted, listed,
-};
+use crate::record::{Claim, Evidence};
 
 pub(super) struct Outline<'a> {
     pub(super) headline: String,
     pub(super) lead: Vec<String>,
     pub(super) sections: Vec<Section<'a>>,
-    pub(super) footer: String,
+    pub(super) footer: Vec<String>,
 }
 
 pub(super) struct Section<'a> {
     pub(super) title: String,
     pub(super) numbered: bool,
+    /// Each item stays on one line, for `grep`.
+    pub(super) unwrapped: bool,
     pub(super) items: Vec<Item<'a>>,
 }
 
@@ -36,191 +36,6 @@ impl<'a> Item<'a> {
 
 impl<'a> Section<'a> {
     pub(super) fn new(title: &str, items: impl IntoIterator<Item = Item<'a>>) -> Self {
-        Self { title: title.to_owned(), numbered: false, items: items.into_iter().collect() }
+        Self { title: title.to_owned(), numbered: false, unwrapped: false, items: items.into_iter().collect() }
     }
-}
-
-pub(super) fn of_report(report: &Report) -> Outline<'_> {
-    let own = report.root_cause.iter().flat_map(|cause| claims(report, &cause.claim_ids));
-    // A single fork rules things out on the way to its conclusion.
-    let (calm, evidence): (Vec<_>, Vec<_>) = own.partition(|claim| shows_calm(report, claim));
-    let ruled_out = forks(report, ForkStatus::Refuted).map(|fork| Item {
-        children: claims(report, &fork.claim_ids).map(Item::claim).collect(),
-        ..Item::plain(lead_of(fork))
-    });
-    let disputed = report.unresolved_conflicts().next().is_some();
-    let sections = [
-        Section::new("Problems", report.verification.problems.iter().map(Item::plain)),
-        Section::new("Evidence", evidence.into_iter().filter(|_| !disputed).map(Item::claim)),
-        Section::new("Decide between", sides(report)),
-        Section::new("To settle it", checks(report)),
-        Section::new("Ruled out", ruled_out.chain(calm.into_iter().map(Item::claim))),
-        Section::new("Not settled", unsettled(report)),
-        next_steps(report),
-        Section::new("Notes", notes(report)),
-    ];
-    let sections = sections.into_iter().filter(|section| !section.items.is_empty()).collect();
-    Outline { headline: report.headline(), lead: lead(report), sections, footer: footer(report) }
-}
-
-fn forks(report: &Report, status: ForkStatus) -> impl Iterator<Item = &ForkRecord> {
-    report.forks.iter().filter(move |fork| fork.status == status)
-}
-
-fn claims<'a>(report: &'a Report, ids: &'a [ClaimId]) -> impl Iterator<Item = &'a Claim> {
-    ids.iter().filter_map(|id| report.claim(id))
-}
-
-fn shows_calm(report: &Report, claim: &Claim) -> bool {
-    claim
-        .evidence
-        .iter()
-        .all(|cited| report.source(&cited.source_id).is_some_and(|source| source.document.status == ProbeStatus::Empty))
-}
-
-fn lead_of(fork: &ForkRecord) -> &str {
-    fork.hypothesis.as_deref().unwrap_or("The cause")
-}
-
-fn lead(report: &Report) -> Vec<String> {
-    let since = report
-        .anomaly
-        .as_ref()
-        .map(|anomaly| format!("since {}", anomaly.detected_at.strftime("%Y-%m-%d %H:%M:%S UTC")));
-    let confidence = report.root_cause.as_ref().map(|cause| format!("confidence {}", cause.confidence.as_str()));
-    let severity =
-        (since.is_some() || !report.alerts.is_empty()).then(|| format!("severity {}", report.severity.as_str()));
-    let alert = report.alerts.first().and_then(|alert| {
-        let name = alert.name.as_ref().or(alert.metric.as_ref())?;
-        let place = alert.component.as_ref().map_or(String::new(), |component| format!(" on {component}"));
-        let more =
-            if report.alerts.len() > 1 { format!(" and {} more", report.alerts.len() - 1) } else { String::new() };
-        Some(format!("alert {name}{place}{more}"))
-    });
-    let facts = [since, confidence, severity, alert].into_iter().flatten().collect::<Vec<_>>().join(", ");
-    let reasoning = report
-        .root_cause
-        .as_ref()
-        .filter(|_| report.unresolved_conflicts().next().is_none())
-        .map(|cause| cause.reasoning.clone());
-    [capitalized(&facts)].into_iter().chain(reasoning).filter(|line| !line.is_empty()).collect()
-}
-
-/// Each answer once, the primary first, with the claims that are about its own component.
-fn sides(report: &Report) -> Vec<Item<'_>> {
-    let leading = report.unresolved_conflicts().flat_map(|conflict| [&conflict.claim_a_id, &conflict.claim_b_id]);
-    let mut seen = Vec::new();
-    let holders = leading.filter_map(|id| report.forks.iter().find(|fork| fork.claim_ids.contains(id)));
-    let side = |fork: &'_ ForkRecord| fork.cause().map(|(kind, component)| kind.on(component));
-    let mut items = Vec::new();
-    for fork in holders {
-        let Some(name) = side(fork).filter(|name| !seen.contains(name)) else { continue };
-        let backers: Vec<String> = report
-            .forks
-            .iter()
-            .filter(|other| other.cause() == fork.cause())
-            .map(|other| other.index.to_string())
-            .collect();
-        let is_own = |(at, claim): &(usize, &Claim)| {
-            let mut sources = claim.evidence.iter().filter_map(|cited| report.source(&cited.source_id));
-            *at == 0 || sources.any(|source| source.document.component == fork.component) && !shows_calm(report, claim)
-        };
-        items.push(Item {
-            children: claims(report, &fork.claim_ids)
-                .enumerate()
-                .filter(is_own)
-                .map(|(_, claim)| Item::claim(claim))
-                .collect(),
-            ..Item::plain(format!(
-                "{} (fork{} {})",
-                capitalized(&name),
-                if backers.len() > 1 { "s" } else { "" },
-                listed(backers)
-            ))
-        });
-        seen.push(name);
-    }
-    items
-}
-
-fn checks(report: &Report) -> Vec<Item<'_>> {
-    let mut notes: Vec<&str> = Vec::new();
-    for conflict in report.unresolved_conflicts() {
-        if !notes.contains(&conflict.notes.as_str()) {
-            notes.push(&conflict.notes);
-        }
-    }
-    notes.into_iter().map(Item::plain).collect()
-}
-
-/// What nobody could check, or did.
-fn unsettled(report: &Report) -> Vec<Item<'_>> {
-    let open = forks(report, ForkStatus::Inconclusive).map(|fork| match &fork.hypothesis {
-        Some(hypothesis) => format!("{hypothesis}? {}", fork.reasoning),
-        None => fork.reasoning.clone(),
-    });
-    let failed = forks(report, ForkStatus::Failed).map(|fork| {
-        let error = fork.error.as_deref().unwrap_or_default();
-        format!(
-            "{}? Fork {} failed after {}: {error}",
-            lead_of(fork),
-            fork.index,
-            counted(fork.attempts as usize, "attempt")
-        )
-    });
-    let blind = report.blind_spots.iter().map(|spot| format!("Blind: {spot}"));
-    let untested = (!report.untested_hypotheses.is_empty())
-        .then(|| format!("No fork left for: {}.", report.untested_hypotheses.join("; ")));
-    failed.chain(blind).chain(open).chain(untested).map(Item::plain).collect()
-}
-
-fn next_steps(report: &Report) -> Section<'_> {
-    let mut locations: Vec<&str> = report
-        .next_steps
-        .iter()
-        .filter_map(|step| report.source(&step.source_id)?.document.location.as_deref())
-        .collect();
-    locations.dedup();
-    let subject = report.root_cause.as_ref().map_or(String::new(), |cause| format!(" for {}", cause.component));
-    let title = format!("Next steps{subject} ({})", locations.join(", "));
-    Section { numbered: true, ..Section::new(&title, report.next_steps.iter().map(|step| Item::plain(&step.quote))) }
-}
-
-fn notes(report: &Report) -> Vec<Item<'_>> {
-    let others = report
-        .suspects
-        .iter()
-        .skip(usize::from(report.root_cause.is_some()))
-        .filter(|suspect| suspect.score > 0.0)
-        .take(4);
-    let others: Vec<String> = others.map(|suspect| format!("{} {:.1}", suspect.component, suspect.score)).collect();
-    let leader = report
-        .root_cause
-        .as_ref()
-        .and(report.suspects.first())
-        .map(|first| format!("{} {:.1}, ", first.component, first.score));
-    let suspects = (!others.is_empty())
-        .then(|| format!("Suspects by score: {}{}.", leader.unwrap_or_default(), others.join(", ")));
-    let rejected =
-        report.rejected_quotes.iter().take(3).map(|quote| format!("A statement was dropped because {}.", quote.reason));
-    suspects.into_iter().chain(report.notes.iter().cloned()).chain(rejected).map(Item::plain).collect()
-}
-
-fn footer(report: &Report) -> String {
-    if report.forks.is_empty() {
-        return String::new();
-    }
-    let statuses = [ForkStatus::Concluded, ForkStatus::Refuted, ForkStatus::Inconclusive, ForkStatus::Failed];
-    let counts =
-        statuses.into_iter().map(|status| (forks(report, status).count(), status)).filter(|(count, _)| *count > 0);
-    let endings: Vec<String> = counts.map(|(count, status)| format!("{count} {}", status.as_str())).collect();
-    format!(
-        "{} ({} reasoner): {}. {} {}, {} rejected.",
-        counted(report.forks.len(), "fork"),
-        report.reasoner,
-        endings.join(", "),
-        counted(report.claims.len(), "claim"),
-        if report.verification.ok { "verified" } else { "NOT verified" },
-        counted(report.rejected_quotes.len(), "quote"),
-    )
 }

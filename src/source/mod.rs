@@ -7,10 +7,11 @@ mod recheck;
 
 use async_trait::async_trait;
 
+pub use corpus::Corpus;
 pub use folder::FolderSource;
 pub(crate) use folder::text as read_text;
 pub(crate) use probe::answer;
-pub(crate) use recheck::changed_sources;
+pub(crate) use recheck::{changed_passages, changed_sources};
 
 use crate::{
     config::{Config, Redactor},

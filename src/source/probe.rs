@@ -3,12 +3,11 @@
 use std::collections::BTreeMap;
 
 use jiff::Timestamp;
-use sha2::{Digest, Sha256};
 
-use super::corpus;
+use super::corpus::{self, Corpus};
 use crate::{
     detect::Baseline,
-    record::{Detail, Document, Probe, ProbeStatus, Reading, Shift, Signal, Tool, clip, figures, listed},
+    record::{self, Detail, Document, Probe, ProbeStatus, Reading, Shift, Signal, Tool, clip, figures, listed},
 };
 
 /// The most series, patterns or changes that one result shows.
@@ -16,13 +15,17 @@ const SHOWN: usize = 4;
 const SHOWN_CALLS: usize = 40;
 
 /// Never an empty list: a probe that finds nothing, or cannot see, says so in a document.
-pub(crate) fn answer(probe: &Probe, baseline: &Baseline) -> Vec<Document> {
-    let (mut documents, component) = match probe {
-        Probe::Metrics { component, signals } => (metrics(baseline, component, signals), Some(component)),
-        Probe::Logs { component, signals } => (logs(baseline, component, signals), Some(component)),
-        Probe::Changes { component } => (changes(baseline, component), Some(component)),
-        Probe::Calls { component } => (vec![calls(baseline, component)], Some(component)),
-        Probe::Runbook { anomaly_type } => (vec![corpus::next_steps(*anomaly_type)], None),
+pub(crate) fn answer(probe: &Probe, baseline: Option<&Baseline>, corpus: &Corpus) -> Vec<Document> {
+    let (mut documents, component) = match (probe, baseline) {
+        (Probe::Runbook { anomaly_type }, _) => (vec![corpus::next_steps(*anomaly_type)], None),
+        (Probe::Search { query }, _) => (corpus.search(query), None),
+        (_, None) => (blind(Tool::Other, "a question has no telemetry".into()), None),
+        (Probe::Metrics { component, signals }, Some(baseline)) => {
+            (metrics(baseline, component, signals), Some(component))
+        }
+        (Probe::Logs { component, signals }, Some(baseline)) => (logs(baseline, component, signals), Some(component)),
+        (Probe::Changes { component }, Some(baseline)) => (changes(baseline, component), Some(component)),
+        (Probe::Calls { component }, Some(baseline)) => (vec![calls(baseline, component)], Some(component)),
     };
     for document in &mut documents {
         document.probe = Some(probe.clone());
@@ -102,15 +105,11 @@ fn line(shift: &Shift) -> String {
 
 /// Covers the points up to the window's end, so that a file may grow without having "changed".
 fn digest(baseline: &Baseline, shifts: &[&Shift]) -> String {
-    let mut hash = Sha256::new();
     let end = baseline.window.end.as_millisecond();
-    for levels in shifts.iter().filter_map(|shift| shift.levels()) {
-        for (time, value) in baseline.telemetry.series[levels.series].points().take_while(|(time, _)| *time <= end) {
-            hash.update(time.to_le_bytes());
-            hash.update(value.to_le_bytes());
-        }
-    }
-    hash.finalize()[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+    let series =
+        shifts.iter().filter_map(|shift| shift.levels()).map(|levels| &baseline.telemetry.series[levels.series]);
+    let points = series.flat_map(|series| series.points().take_while(|(time, _)| *time <= end));
+    record::digest(points.flat_map(|(time, value)| [time.to_le_bytes(), value.to_le_bytes()]))
 }
 
 fn logs(baseline: &Baseline, component: &str, signals: &[Signal]) -> Vec<Document> {

@@ -1,10 +1,10 @@
 //! Asks a saved report's probes again, to see whether their sources have changed since.
 
-use super::{answer, mask};
+use super::{Corpus, answer, mask};
 use crate::{
     config::Config,
     detect::compare,
-    record::{Document, Report, Telemetry, Tool, listed},
+    record::{Answer, Claim, Document, Report, SourceRecord, Telemetry, Tool, listed},
 };
 
 /// A problem for each source of `report` that `telemetry` no longer gives, with the claims that rest on it.
@@ -20,18 +20,30 @@ pub(crate) fn changed_sources(report: &Report, mut telemetry: Telemetry, config:
         let same = |fresh: &Document| {
             (&fresh.raw_output, &fresh.digest, fresh.status) == (&saved.raw_output, &saved.digest, saved.status)
         };
-        saved.probe.as_ref().is_some_and(|probe| answer(probe, &baseline).iter().any(same))
+        saved.probe.as_ref().is_some_and(|probe| answer(probe, Some(&baseline), &Corpus::default()).iter().any(same))
     };
     let changed = report
         .sources
         .iter()
         .filter(|source| source.document.tool_name != Tool::Corpus && !still_given(&source.document));
-    let problem = |id| {
-        let citing = report.claims.iter().filter(|claim| claim.evidence.iter().any(|cited| cited.source_id == id));
-        match listed(citing.map(|claim| claim.claim_id.as_str())) {
-            claims if claims.is_empty() => format!("source {id} has changed; no claim cites it"),
-            claims => format!("claim {claims}: its source {id} has changed"),
-        }
-    };
-    changed.map(|source| problem(source.source_id.clone())).collect()
+    changed.map(|source| problem(source, &report.claims)).collect()
+}
+
+/// A problem for each passage of `answer` that is no longer in its document.
+pub(crate) fn changed_passages(answer: &Answer, corpus: &Corpus) -> Vec<String> {
+    answer
+        .sources
+        .iter()
+        .filter(|source| !corpus.still_has(&source.document))
+        .map(|source| problem(source, &answer.claims))
+        .collect()
+}
+
+fn problem(changed: &SourceRecord, claims: &[Claim]) -> String {
+    let id = &changed.source_id;
+    let citing = claims.iter().filter(|claim| claim.evidence.iter().any(|cited| cited.source_id == *id));
+    match listed(citing.map(|claim| claim.claim_id.as_str())) {
+        claims if claims.is_empty() => format!("source {id} has changed; no claim cites it"),
+        claims => format!("claim {claims}: its source {id} has changed"),
+    }
 }

@@ -149,7 +149,10 @@ async fn a_broken_plan_is_rejected_before_anything_runs() {
         (|subtasks| subtasks[2].id = 1, "used twice"),
     ];
     for (break_plan, expected) in cases {
-        let reasoner = Scripted::default().on_plan(move |plan, _| break_plan(&mut plan.subtasks));
+        let reasoner = Scripted::default().on_plan(move |plan, _| {
+            plan.subtasks.extend([2, 3].map(|id| Subtask::new(id, "Anything?", vec![])));
+            break_plan(&mut plan.subtasks);
+        });
         let report = reasoner.diagnose(config(1)).await;
         assert_has(report.forks[0].error.as_ref().unwrap(), expected);
         assert_eq!((report.usage.llm_calls, report.usage.memory.misses), (1, 0));

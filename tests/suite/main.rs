@@ -1,5 +1,8 @@
 //! The product as its users meet it: through the library's API and through the binary.
 
+mod ask;
+mod board;
+mod budget;
 mod diagnose;
 mod evidence;
 mod fixtures;

@@ -10,12 +10,7 @@ type Cause = (AnomalyType, &'static str, Confidence);
 
 /// A fork with two signals on its component. Every fork uses the same ids, and has its own index in its text.
 fn fork(index: usize, cause: Option<Cause>) -> ForkResult {
-    let mut result = ForkResult {
-        record: ForkRecord::new(index, ForkStatus::Failed),
-        sources: vec![],
-        claims: vec![],
-        rejected: vec![],
-    };
+    let mut result = ForkResult::new(index, ForkStatus::Failed);
     let Some((anomaly_type, component, confidence)) = cause else { return result };
     for (at, signal) in [Signal::Cpu, Signal::Latency].into_iter().enumerate() {
         let (source_id, quote) = (SourceId::of(1, at), format!("{signal:?} seen_by={index}"));

@@ -42,24 +42,19 @@ impl<'a> Inquiry<'a> {
         alerting.map_or_else(|| first.collect(), |name| vec![name])
     }
 
+    /// The contenders are tested first, and their victims only if that gives no lead.
     pub(super) fn plan(&self) -> Plan {
         let mut next = Questions { done: self.done, subtasks: Vec::new() };
-        if self.done.is_empty() {
-            for component in self.scope() {
-                next.ask(
-                    self.hypothesis
-                        .map_or_else(|| self.inspect(component), |hypothesis| self.test(hypothesis, component)),
-                    None,
-                );
+        let Some(path) = self.path() else {
+            let first = self.done.is_empty() && !self.contenders.is_empty();
+            for component in if first { self.contenders.clone() } else { self.scope() } {
+                next.ask(self.first_look(component), None);
             }
             return Plan::new(next.subtasks).and_plan_again();
-        }
-        let Some(path) = self.path() else { return Plan::default() };
-        let mut previous = None;
-        for component in &path {
-            previous = Some(next.ask(self.inspect(component), previous));
-        }
+        };
         let suspect = path[path.len() - 1];
+        let previous = Some(next.ask(self.inspect(suspect), None));
+        next.ask(self.inspect(path[0]), None);
         if let Some(victim) = self.victim_of(suspect) {
             next.ask(self.inspect(victim), None);
         }
@@ -75,6 +70,16 @@ impl<'a> Inquiry<'a> {
             }
         }
         Plan::new(next.subtasks)
+    }
+
+    fn first_look(&self, component: &str) -> (String, Vec<Probe>) {
+        self.hypothesis.map_or_else(|| self.inspect(component), |hypothesis| self.test(hypothesis, component))
+    }
+
+    /// Whether everything on a component was read. Without that, a symptom could pass for the cause.
+    pub(super) fn has_inspected(&self, component: &str) -> bool {
+        let (_, probes) = self.inspect(component);
+        self.done.iter().any(|step| step.subtask.probes == probes)
     }
 
     fn test(&self, hypothesis: &Hypothesis, component: &str) -> (String, Vec<Probe>) {
@@ -110,9 +115,10 @@ impl<'a> Inquiry<'a> {
         cause_among(&self.baseline.moved(component).collect::<Vec<_>>())
     }
 
-    /// The results of the first round, which tested the hypothesis.
+    /// The results of the probes that tested the hypothesis.
     pub(super) fn tested(&self) -> impl Iterator<Item = &'a SourceRecord> + use<'a> {
-        self.done.iter().take(self.scope().len()).flat_map(|step| &step.sources)
+        let tests: Vec<Vec<Probe>> = self.scope().into_iter().map(|component| self.first_look(component).1).collect();
+        self.done.iter().filter(move |step| tests.contains(&step.subtask.probes)).flat_map(|step| &step.sources)
     }
 
     /// From where the hypothesis showed to the contender behind it. `None` if it showed nowhere.

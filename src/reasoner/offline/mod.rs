@@ -1,15 +1,18 @@
 //! The default reasoner: deterministic, and in need of no model or key.
 
 mod inquiry;
+mod question;
 mod verdict;
 mod wording;
 
 use async_trait::async_trait;
 
 use self::inquiry::Inquiry;
-use super::{Finding, Plan, Reasoner, ReasonerError, Research, Step, Synthesis, Task};
+use super::{Finding, Goal, Plan, Reasoner, ReasonerError, Research, Step, Synthesis, Task};
+use crate::record::{SourceRecord, Tool};
 
-/// Tests a hypothesis on the leading suspects, then follows what it finds along the call graph to a cause.
+/// Tests a hypothesis on the leading suspects, then follows what it finds along the call graph to a cause. It answers a
+/// question with the passages that match it best.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct OfflineReasoner;
@@ -28,14 +31,24 @@ impl Reasoner for OfflineReasoner {
     }
 
     async fn plan(&self, task: &Task, done: &[Step]) -> Result<Plan, ReasonerError> {
-        Ok(Inquiry::new(&task.baseline, task.hypothesis(), done).plan())
+        Ok(match &task.goal {
+            Goal::Diagnose(baseline) => Inquiry::new(baseline, task.hypothesis(), done).plan(),
+            Goal::Answer(question) => question::plan(question),
+        })
     }
 
     async fn research(&self, request: &Research) -> Result<Finding, ReasonerError> {
-        Ok(Finding::new(request.sources.iter().filter_map(wording::statement).collect()))
+        let statement = |source: &SourceRecord| match source.document.tool_name {
+            Tool::Corpus => question::statement(source),
+            _ => wording::statement(source),
+        };
+        Ok(Finding::new(request.sources.iter().filter_map(statement).collect()))
     }
 
     async fn synthesize(&self, task: &Task, done: &[Step]) -> Result<Synthesis, ReasonerError> {
-        Ok(verdict::synthesize(&Inquiry::new(&task.baseline, task.hypothesis(), done)))
+        Ok(match &task.goal {
+            Goal::Diagnose(baseline) => verdict::synthesize(&Inquiry::new(baseline, task.hypothesis(), done)),
+            Goal::Answer(_) => question::synthesize(done),
+        })
     }
 }

@@ -46,7 +46,7 @@ fn is_telling(document: &Document) -> bool {
 }
 
 fn conclude(inquiry: &Inquiry<'_>, path: &[&str]) -> Option<Synthesis> {
-    let suspect = *path.last()?;
+    let suspect = path.last().copied().filter(|suspect| inquiry.has_inspected(suspect))?;
     // The latest look at a component is the fullest.
     let all = facts(inquiry, inquiry.done.iter().rev().flat_map(|step| &step.sources));
     let on =
@@ -168,7 +168,13 @@ fn without_lead(inquiry: &Inquiry<'_>) -> Synthesis {
     let unseen: Vec<&str> = scope.iter().copied().filter(|name| calm(name).is_none()).collect();
     let shown = inquiry.tested().any(|source| source.document.independent_signal().is_some());
     let (verdict, reasoning) = match inquiry.hypothesis {
-        _ if shown => (Verdict::Inconclusive, "What moved does not lead to a cause.".into()),
+        _ if shown => (Verdict::Inconclusive, "Something moved, but it was not traced to a cause.".into()),
+        _ if !scope
+            .iter()
+            .all(|name| inquiry.tested().any(|source| source.document.component.as_deref() == Some(name))) =>
+        {
+            (Verdict::Inconclusive, "Not every suspect was looked at.".into())
+        }
         None if statements.is_empty() => {
             (Verdict::Inconclusive, "No series has values both before and after the onset.".into())
         }

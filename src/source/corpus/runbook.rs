@@ -2,7 +2,7 @@
 
 use include_dir::{Dir, include_dir};
 
-use crate::record::{AnomalyType, Document, ProbeStatus, Tool};
+use crate::record::{AnomalyType, Document, ProbeStatus, Tool, quote};
 
 pub(super) static RUNBOOKS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/runbooks");
 
@@ -21,9 +21,15 @@ pub(crate) fn next_steps(kind: AnomalyType) -> Document {
     Document { location, ..Document::new(Tool::Corpus, ProbeStatus::Found, steps.to_owned()) }
 }
 
-/// The items of a numbered list, without their numbers.
-pub(crate) fn steps_in(document: &Document) -> impl Iterator<Item = &str> {
-    document.raw_output.lines().filter_map(|line| Some(line.split_once(". ")?.1.trim()))
+/// A passage of the user's is one step. A runbook's list has one on each line, after its number.
+pub(crate) fn steps_in(document: &Document) -> Vec<&str> {
+    let text = document.raw_output.as_str();
+    let mut steps = match document.origin {
+        Some(_) => vec![text],
+        None => text.lines().filter_map(|line| Some(line.split_once(". ")?.1.trim())).collect(),
+    };
+    steps.retain(|step| !quote::is_trivial(step));
+    steps
 }
 
 /// The one check that proves or disproves this kind of fault.
@@ -38,7 +44,7 @@ mod tests {
     #[test]
     fn every_anomaly_type_has_a_runbook_with_steps_and_a_deciding_check() {
         for kind in AnomalyType::ALL {
-            assert!(steps_in(&next_steps(kind)).count() >= 3, "{kind:?}");
+            assert!(steps_in(&next_steps(kind)).len() >= 3, "{kind:?}");
             assert!(deciding_check(kind).ends_with('.'), "{kind:?}");
         }
     }

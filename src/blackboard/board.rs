@@ -1,0 +1,223 @@
+//! Findings from the corpus, kept from one question to the next.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::likeness::{assertions, contradict, jaccard, near_identical};
+use crate::{
+    reasoner::{Finding, Research, Step},
+    record::{BoardConflict, Document, Evidence, FindingSummary, Retraction, Statement, digest},
+    source::corpus::topic,
+};
+
+/// The Jaccard similarity from which two questions are on one topic.
+const SAME_TOPIC: f64 = 0.5;
+/// Past this, the oldest research is forgotten.
+const MAX_READINGS: usize = 5000;
+
+/// What earlier questions found. A later question on the same topic and the same passages reuses it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Board {
+    findings: Vec<Entry>,
+    readings: Vec<Reading>,
+    /// Pairs of keys, the earlier first.
+    conflicts: Vec<[String; 2]>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+struct Entry {
+    key: String,
+    answer: String,
+    evidence: Vec<Citation>,
+    /// The questions that it answered.
+    topics: BTreeSet<String>,
+    /// The findings that its research was shown.
+    derived_from: BTreeSet<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+struct Citation {
+    #[serde(flatten)]
+    passage: Passage,
+    location: String,
+    quote: String,
+}
+
+/// One passage of one version of a document.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+struct Passage {
+    evidence_id: String,
+    document: String,
+    document_digest: String,
+}
+
+/// One research call: what it was asked, what it read, and what it found.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+struct Reading {
+    reasoner: String,
+    topic: BTreeSet<String>,
+    passages: BTreeSet<Passage>,
+    findings: Vec<String>,
+}
+
+impl Passage {
+    /// `None` for telemetry, which is never remembered.
+    fn of(document: &Document) -> Option<Self> {
+        let (origin, document_digest) = document.origin.clone().zip(document.digest.clone())?;
+        Some(Self { evidence_id: digest([&origin, &document.raw_output]), document: origin, document_digest })
+    }
+}
+
+impl Entry {
+    fn summary(&self) -> FindingSummary {
+        let location = self.evidence.first().map(|cited| cited.location.clone()).unwrap_or_default();
+        FindingSummary { key: self.key.clone(), answer: self.answer.clone(), location }
+    }
+
+    fn passages(&self) -> BTreeSet<&Passage> {
+        self.evidence.iter().map(|cited| &cited.passage).collect()
+    }
+}
+
+impl Board {
+    /// How many findings it holds.
+    pub fn len(&self) -> usize {
+        self.findings.len()
+    }
+
+    /// Whether it holds no finding.
+    pub fn is_empty(&self) -> bool {
+        self.findings.is_empty()
+    }
+
+    /// The contradictions among its findings, for a reviewer. One ends when either side's document is edited.
+    pub fn conflicts(&self) -> Vec<BoardConflict> {
+        let side = |key: &String| self.entry(key).map(Entry::summary);
+        self.conflicts.iter().filter_map(|[a, b]| Some(BoardConflict { a: side(a)?, b: side(b)? })).collect()
+    }
+
+    fn entry(&self, key: &str) -> Option<&Entry> {
+        self.findings.iter().find(|entry| entry.key == key)
+    }
+
+    /// An earlier finding on this topic, if its research read every passage that this one would.
+    pub(super) fn recall(&self, reasoner: &str, request: &Research) -> Option<Finding> {
+        let offered = request.sources.iter().map(|source| Passage::of(&source.document)).collect::<Option<Vec<_>>>()?;
+        let asked = topic(&request.question);
+        let fits = |reading: &&Reading| {
+            reading.reasoner == reasoner && offered.iter().all(|passage| reading.passages.contains(passage))
+        };
+        let alike = self.readings.iter().filter(fits).map(|reading| (jaccard(&reading.topic, &asked), reading));
+        let (_, reading) = alike.filter(|(likeness, _)| *likeness >= SAME_TOPIC).max_by(|a, b| a.0.total_cmp(&b.0))?;
+        let place = |cited: &Citation| offered.iter().position(|passage| *passage == cited.passage);
+        let mut found: Vec<(Option<usize>, Statement)> = Vec::new();
+        for entry in reading.findings.iter().filter_map(|key| self.entry(key)) {
+            let cite =
+                |cited: &Citation| Some(Evidence::new(request.sources[place(cited)?].source_id.clone(), &cited.quote));
+            let evidence: Option<Vec<Evidence>> = entry.evidence.iter().map(cite).collect();
+            found.extend(
+                evidence
+                    .map(|evidence| (entry.evidence.first().and_then(place), Statement::new(&entry.answer, evidence))),
+            );
+        }
+        found.sort_by_key(|(place, _)| *place);
+        Some(Finding::new(found.into_iter().map(|(_, statement)| statement).collect()))
+    }
+
+    /// Records what a question's subtasks found, and gives the keys of those findings.
+    pub(crate) fn learn(&mut self, reasoner: &str, steps: &[Step]) -> BTreeSet<String> {
+        let mut found: BTreeMap<u32, Vec<String>> = BTreeMap::new();
+        for step in steps {
+            let Some(passages) = step.sources.iter().map(|source| Passage::of(&source.document)).collect() else {
+                continue;
+            };
+            let derived_from =
+                step.subtask.depends_on.iter().filter_map(|id| found.get(id)).flatten().cloned().collect();
+            let findings: Vec<String> =
+                step.statements.iter().filter_map(|statement| self.add(step, statement, &derived_from)).collect();
+            let reading = Reading {
+                reasoner: reasoner.to_owned(),
+                topic: topic(&step.subtask.question),
+                passages,
+                findings: findings.clone(),
+            };
+            // A model that found nothing once may do better next time.
+            if !findings.is_empty() && !self.readings.contains(&reading) {
+                self.readings.push(reading);
+            }
+            found.insert(step.subtask.id, findings);
+        }
+        if self.readings.len() > MAX_READINGS {
+            self.readings.drain(..MAX_READINGS / 10);
+            let read: BTreeSet<String> = self.readings.iter().flat_map(|reading| reading.findings.clone()).collect();
+            self.keep(|key| read.contains(key));
+        }
+        found.into_values().flatten().collect()
+    }
+
+    /// The key of the finding that holds this statement: a new one, unless one from the same evidence says the same.
+    fn add(&mut self, step: &Step, statement: &Statement, derived_from: &BTreeSet<String>) -> Option<String> {
+        let citation = |cited: &Evidence| {
+            let document = &step.sources.iter().find(|source| source.source_id == cited.source_id)?.document;
+            Some(Citation {
+                passage: Passage::of(document)?,
+                location: document.location.clone()?,
+                quote: cited.quote.clone(),
+            })
+        };
+        let evidence: Vec<Citation> = statement.evidence.iter().map(citation).collect::<Option<_>>()?;
+        let key = digest(evidence.iter().map(|cited| &cited.passage.evidence_id).chain([&statement.text]));
+        let topics = BTreeSet::from([step.subtask.question.clone()]);
+        let entry = Entry { key, answer: statement.text.clone(), evidence, topics, derived_from: derived_from.clone() };
+        if let Some(twin) = self
+            .findings
+            .iter_mut()
+            .find(|old| old.passages() == entry.passages() && near_identical(&old.answer, &entry.answer))
+        {
+            twin.topics.extend(entry.topics);
+            return Some(twin.key.clone());
+        }
+        let (asserted, asked) = (assertions(&entry.answer), topic(&step.subtask.question));
+        let related: BTreeSet<&String> = self
+            .readings
+            .iter()
+            .filter(|reading| !reading.topic.is_disjoint(&asked))
+            .flat_map(|reading| &reading.findings)
+            .collect();
+        let on_topic = |old: &&Entry| related.contains(&old.key) || old.topics.contains(&step.subtask.question);
+        let opposed =
+            self.findings.iter().filter(on_topic).filter(|old| contradict(&assertions(&old.answer), &asserted));
+        let conflicts: Vec<[String; 2]> = opposed.map(|old| [old.key.clone(), entry.key.clone()]).collect();
+        self.conflicts.extend(conflicts);
+        self.findings.push(entry);
+        self.findings.last().map(|entry| entry.key.clone())
+    }
+
+    /// Removes the findings whose documents differ from `current`, and those derived from them.
+    pub(crate) fn retract(&mut self, current: &BTreeMap<&str, &str>) -> Vec<Retraction> {
+        let fate = |passage: &Passage| match current.get(passage.document.as_str()) {
+            None => Some("its document is no longer in the corpus"),
+            Some(digest) => (*digest != passage.document_digest).then_some("its document has changed"),
+        };
+        let mut retracted: Vec<Retraction> = Vec::new();
+        let mut gone = BTreeSet::new();
+        // A finding comes after those that it derives from, so one pass reaches them all.
+        for entry in &self.findings {
+            let derived = (!entry.derived_from.is_disjoint(&gone)).then_some("it was derived from a retracted finding");
+            if let Some(reason) = entry.evidence.iter().find_map(|cited| fate(&cited.passage)).or(derived) {
+                gone.insert(entry.key.clone());
+                retracted.push(Retraction { finding: entry.summary(), reason: reason.into() });
+            }
+        }
+        self.readings.retain(|reading| reading.passages.iter().all(|passage| fate(passage).is_none()));
+        self.keep(|key| !gone.contains(key));
+        retracted
+    }
+
+    fn keep(&mut self, wanted: impl Fn(&String) -> bool) {
+        self.findings.retain(|entry| wanted(&entry.key));
+        self.readings.retain(|reading| reading.findings.iter().all(&wanted));
+        self.conflicts.retain(|pair| pair.iter().all(&wanted));
+    }
+}

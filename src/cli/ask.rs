@@ -1,0 +1,105 @@
+//! `forkdx ask`
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use clap::Args;
+use serde_json::json;
+
+use super::{
+    Exit, Format, json, print,
+    run::{RunOptions, TraceFile},
+};
+use crate::{
+    blackboard::Board,
+    config::Config,
+    engine::Engine,
+    question::ask,
+    record::{Answer, AnswerVerdict, Trace},
+    source::Corpus,
+};
+
+#[derive(Args)]
+pub(super) struct Ask {
+    /// The question
+    #[arg(required = true)]
+    question: Vec<String>,
+    #[command(flatten)]
+    options: AskOptions,
+}
+
+#[derive(Args)]
+pub(super) struct AskOptions {
+    /// Keep findings in FILE, and reuse them in later runs
+    #[arg(long, value_name = "FILE")]
+    board: Option<PathBuf>,
+    #[command(flatten)]
+    pub(super) run: RunOptions,
+}
+
+impl Ask {
+    pub(super) async fn run(self, config: Config) -> Result<Exit> {
+        let question = self.question.join(" ");
+        ensure!(!question.trim().is_empty(), "the question is empty");
+        let mut desk = Desk::open(&self.options, config).await?;
+        let answer = desk.ask(&question).await?;
+        print(&shown(&answer, self.options.run.format)?)?;
+        desk.save()?;
+        Ok(exit(&answer))
+    }
+}
+
+/// An engine with its board and its trace.
+pub(super) struct Desk {
+    engine: Engine,
+    board: Board,
+    board_file: Option<PathBuf>,
+    trace: TraceFile,
+}
+
+impl Desk {
+    pub(super) async fn open(options: &AskOptions, config: Config) -> Result<Self> {
+        let board = options.board.as_deref().map(Board::open).transpose()?.unwrap_or_default();
+        Ok(Self {
+            engine: options.run.engine(config).await?,
+            board,
+            board_file: options.board.clone(),
+            trace: options.run.trace_file()?,
+        })
+    }
+
+    /// Reads the corpus again if one of its files has changed.
+    pub(super) async fn refresh(&mut self) -> Result<()> {
+        if self.engine.corpus.is_stale() {
+            let mut config = (*self.engine.config).clone();
+            // A file that was there at the start and is gone now is a document that disappeared, not a typing error.
+            config.corpus.retain(|place| place.contains("://") || std::path::Path::new(place).exists());
+            self.engine = self.engine.clone().with_corpus(Corpus::load(&config).await?);
+        }
+        Ok(())
+    }
+
+    pub(super) async fn ask(&mut self, question: &str) -> Result<Answer> {
+        let answer = ask(&self.engine, question, &mut self.board).await;
+        let claims: Vec<&str> = answer.claims.iter().map(|claim| claim.text.as_str()).collect();
+        let meta = json!({ "success": answer.verdict == AnswerVerdict::Answered, "answer": claims.join("\n"), "usage": answer.usage });
+        self.trace.add(&Trace::new(&answer.question, &answer.reasoner, answer.started_at, &answer.trace, meta))?;
+        Ok(answer)
+    }
+
+    pub(super) fn save(&self) -> Result<()> {
+        Ok(self.board_file.iter().try_for_each(|path| self.board.save(path))?)
+    }
+}
+
+pub(super) fn shown(answer: &Answer, format: Format) -> Result<String> {
+    match format {
+        Format::Text => Ok(answer.to_text()),
+        Format::Json => json(answer),
+        Format::Markdown => Ok(answer.to_markdown()),
+    }
+}
+
+pub(super) fn exit(answer: &Answer) -> Exit {
+    Exit::of(&answer.verification, answer.verdict == AnswerVerdict::Failed)
+}

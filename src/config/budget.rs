@@ -1,0 +1,25 @@
+//! Limits on what one cycle or question may spend.
+
+use serde::Deserialize;
+
+/// The `[budget]` table. Each limit is off unless it is set.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Budget {
+    /// Reasoner calls.
+    pub calls: Option<u64>,
+    /// Model tokens, in and out.
+    pub tokens: Option<u64>,
+    /// Seconds after which no subtask runs. The synthesis still does.
+    pub seconds: Option<f64>,
+}
+
+impl Budget {
+    /// One fork's part. It is fixed before the forks start, so that no fork gains by being quick.
+    pub(crate) fn share(self, fork: usize, forks: usize) -> Self {
+        let (fork, forks) = (fork as u64, forks as u64);
+        let part = |total: u64| total / forks + u64::from(fork < total % forks);
+        Self { calls: self.calls.map(part), tokens: self.tokens.map(part), ..self }
+    }
+}

@@ -1,0 +1,108 @@
+//! One question: retract, run the executor, remember, verify.
+
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use tracing::Instrument;
+
+use crate::{
+    blackboard::Board,
+    config::Redactor,
+    coordinator::run_forks,
+    engine::Engine,
+    executor::ForkResult,
+    pool,
+    reasoner::Task,
+    record::{
+        Answer, AnswerVerdict, BoardConflict, ConflictRecord, ConflictTopic, Resolution, SCHEMA_VERSION, clip,
+        cycle_id, listed,
+    },
+};
+
+/// The rest of a longer question is not read.
+const QUESTION_BYTES: usize = 8000;
+
+/// Answers `question` from the engine's corpus, reusing what `board` remembers and adding to it.
+pub async fn ask(engine: &Engine, question: &str, board: &mut Board) -> Answer {
+    let started_at = Timestamp::now();
+    let masked = Redactor::new(&engine.config).mask(question.trim());
+    let mut answer = Answer {
+        schema_version: SCHEMA_VERSION,
+        cycle_id: cycle_id(started_at),
+        started_at,
+        reasoner: engine.reasoner.name().to_owned(),
+        question: clip(&masked, QUESTION_BYTES).to_owned(),
+        notes: engine.corpus.notes(),
+        ..Answer::default()
+    };
+    answer.notes.extend(
+        (masked.len() > QUESTION_BYTES)
+            .then(|| format!("Only the first {QUESTION_BYTES} bytes of the question were read.")),
+    );
+
+    let (corpus, mut current) = (engine.corpus.clone(), board.clone());
+    (answer.retracted, *board) = pool::compute(move || (current.retract(&corpus.digests()), current)).await;
+
+    let executor = Arc::new(engine.executor(board.clone(), started_at));
+    let span = tracing::error_span!("question", id = answer.cycle_id);
+    for result in run_forks(&executor, vec![Task::answer(&answer.question)]).instrument(span).await {
+        let found = board.learn(&answer.reasoner, &result.steps);
+        let touches = |conflict: &BoardConflict| found.contains(&conflict.a.key) || found.contains(&conflict.b.key);
+        answer.board_conflicts = board.conflicts().into_iter().filter(touches).collect();
+        fill(&mut answer, result);
+    }
+    answer.conflicts = conflicts(&answer);
+    answer.usage = executor.usage();
+    (answer.usage.memory.entries, answer.usage.memory.conflicts) = (board.len() as u64, board.conflicts().len() as u64);
+
+    answer.verification = answer.verify();
+    if !answer.verification.ok {
+        (answer.verdict, answer.reason) = (AnswerVerdict::Failed, Some("the answer failed verification".into()));
+    }
+    answer
+}
+
+fn fill(answer: &mut Answer, mut result: ForkResult) {
+    let open = result
+        .steps
+        .iter()
+        .filter(|step| step.statements.is_empty())
+        .map(|step| format!("\"{}\"", step.subtask.question));
+    let open = listed(open);
+    (answer.verdict, answer.reason) = match result.record.error {
+        Some(error) => (AnswerVerdict::Failed, Some(error)),
+        None if !result.record.not_run.is_empty() => (AnswerVerdict::Partial, Some("the budget ran out".into())),
+        None if result.claims.is_empty() => {
+            (AnswerVerdict::Unanswered, Some("the corpus does not answer this question".into()))
+        }
+        None if !open.is_empty() => (AnswerVerdict::Partial, Some(format!("the corpus does not answer {open}"))),
+        None => (AnswerVerdict::Answered, None),
+    };
+    let cited = || result.claims.iter().flat_map(|claim| &claim.evidence);
+    result.sources.retain(|source| cited().any(|cited| cited.source_id == source.source_id));
+    (answer.claims, answer.sources, answer.rejected_quotes) = (result.claims, result.sources, result.rejected);
+    (answer.not_run, answer.trace) = (result.record.not_run, result.trace);
+}
+
+/// The board's conflicts of which both sides are claims of this answer.
+fn conflicts(answer: &Answer) -> Vec<ConflictRecord> {
+    let claim = |text: &str| answer.claims.iter().find(|claim| claim.text == text).map(|claim| claim.claim_id.clone());
+    let record = |conflict: &BoardConflict| {
+        let (claim_a_id, claim_b_id) = (claim(&conflict.a.answer)?, claim(&conflict.b.answer)?);
+        Some(ConflictRecord {
+            conflict_id: format!("b-{claim_a_id}-{claim_b_id}").into(),
+            topic: ConflictTopic::Answer,
+            claim_a_id,
+            claim_b_id,
+            resolution: Resolution::Unresolved,
+            notes: format!(
+                "Check which of {} and {} is current, and correct the other.",
+                conflict.a.location, conflict.b.location
+            ),
+        })
+    };
+    let mut records: Vec<ConflictRecord> = answer.board_conflicts.iter().filter_map(record).collect();
+    records.sort_by(|a, b| a.conflict_id.cmp(&b.conflict_id));
+    records.dedup_by(|a, b| a.conflict_id == b.conflict_id);
+    records
+}

@@ -1,0 +1,101 @@
+//! Answers a question with the corpus' own passages.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::{
+    config::Pattern,
+    reasoner::{Plan, Step, Subtask, Synthesis, Verdict},
+    record::{Evidence, Probe, ProbeStatus, SourceRecord, Statement},
+    source::corpus::topic,
+};
+
+const MAX_PARTS: usize = 8;
+const ASKING: &str = "why|how|what|which|when|where|who|is|are|does|do|did|can|could|should|will|would";
+
+fn regex(pattern: &str) -> Regex {
+    Pattern::try_from(pattern.to_owned()).expect("valid regex").0
+}
+
+/// A subtask for each question in the text. One that points back with "it" or "that" waits for the one before it.
+pub(super) fn plan(question: &str) -> Plan {
+    static POINTS_BACK: LazyLock<Regex> = LazyLock::new(|| regex(r"\b(it|that|this|them|they|those|these)\b"));
+    let mut subtasks: Vec<Subtask> = Vec::new();
+    let mut subject = "";
+    for (part, id) in parts(question).into_iter().zip(1..) {
+        let follows = id > 1 && POINTS_BACK.is_match(part);
+        let query = if follows { format!("{subject} {part}") } else { part.to_owned() };
+        subject = if follows { subject } else { part };
+        subtasks.push(Subtask::new(id, query.clone(), vec![Probe::Search { query }]).after(follows.then_some(id - 1)));
+    }
+    Plan::new(subtasks)
+}
+
+/// A description of symptoms stays with the question that follows it, and so does a question with no topic of its own.
+fn parts(question: &str) -> Vec<&str> {
+    static NEXT: LazyLock<Regex> =
+        LazyLock::new(|| regex(&format!(r"(?:[?;]\s+(?:and |also,? )?|,?\s+and\s+(?:also )?)({ASKING})\b")));
+    static ASKS: LazyLock<Regex> = LazyLock::new(|| regex(&format!(r"^\s*({ASKING})\b")));
+    let mut parts = Vec::new();
+    let mut start = 0;
+    for found in NEXT.captures_iter(question) {
+        let (end, next) = (found.get_match().start(), found.get(1).map_or(0, |word| word.start()));
+        let part = &question[start..end];
+        if ASKS.is_match(part)
+            && !topic(part).is_empty()
+            && !topic(&question[next..]).is_empty()
+            && parts.len() + 1 < MAX_PARTS
+        {
+            parts.push(part.trim());
+            start = next;
+        }
+    }
+    parts.push(question[start..].trim());
+    parts
+}
+
+/// A passage is quoted whole, so that no sentence loses its "unless".
+pub(super) fn statement(source: &SourceRecord) -> Option<Statement> {
+    let passage = &source.document.raw_output;
+    let text = passage.split_whitespace().collect::<Vec<_>>().join(" ");
+    (source.document.status == ProbeStatus::Found)
+        .then(|| Statement::new(text, vec![Evidence::new(source.source_id.clone(), passage)]))
+}
+
+pub(super) fn synthesize(done: &[Step]) -> Synthesis {
+    let mut statements: Vec<Statement> = Vec::new();
+    for statement in done.iter().flat_map(|step| &step.statements) {
+        if !statements.iter().any(|known| known.text == statement.text) {
+            statements.push(statement.clone());
+        }
+    }
+    Synthesis::new(if statements.is_empty() { Verdict::Inconclusive } else { Verdict::Answered }, "", statements)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_question_is_split_into_a_dag() {
+        let plan = plan("What causes consumer lag, and how do I prevent it? Why is DNS slow?");
+        let shape: Vec<_> =
+            plan.subtasks.iter().map(|subtask| (subtask.question.as_str(), subtask.depends_on.clone())).collect();
+        assert_eq!(
+            shape,
+            [
+                ("What causes consumer lag", vec![]),
+                ("What causes consumer lag how do I prevent it", vec![1]),
+                ("Why is DNS slow?", vec![]),
+            ]
+        );
+    }
+
+    #[test]
+    fn symptoms_stay_with_their_question() {
+        for question in ["lag grows and is skewed, what do I check?", "why is the disk full and what do I do?"] {
+            assert_eq!(parts(question), [question]);
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! Reads the user's documents from folders, files and URLs.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    time::{Duration, SystemTime},
+};
+
+use anyhow::{Context, Result, bail};
+use futures::{StreamExt, stream};
+use walkdir::WalkDir;
+
+use super::File;
+use crate::http;
+
+const MAX_DOCUMENT_BYTES: usize = 20 << 20;
+const MAX_DOCUMENTS: usize = 200_000;
+const MAX_CORPUS_BYTES: u64 = 1 << 30;
+const DOWNLOAD_TIME: Duration = Duration::from_secs(20);
+const DOWNLOADS_AT_ONCE: usize = 8;
+
+const HTML: [&str; 3] = ["html", "htm", "xhtml"];
+const TEXT: [&str; 7] = ["md", "markdown", "mdx", "txt", "text", "rst", "adoc"];
+/// Documents in these formats are named as skipped. Other files in a folder are no documents, and pass unmentioned.
+const UNREADABLE: [&str; 6] = ["pdf", "doc", "docx", "odt", "rtf", "pptx"];
+
+pub(super) fn is_url(place: &str) -> bool {
+    ["http://", "https://"]
+        .iter()
+        .any(|scheme| place.get(..scheme.len()).is_some_and(|start| start.eq_ignore_ascii_case(scheme)))
+}
+
+/// A file, with what tells whether it has changed.
+pub(super) type Stamp = (PathBuf, u64, Option<SystemTime>);
+
+fn has_ending(path: &Path, endings: &[&str]) -> bool {
+    path.extension().is_some_and(|ending| endings.iter().any(|known| ending.eq_ignore_ascii_case(known)))
+}
+
+/// The documents at `places`, in a fixed order, and what could not be listed.
+pub(super) fn list(places: &[String]) -> Result<(Vec<Stamp>, Vec<String>)> {
+    let (mut stamps, mut skipped, mut bytes) = (Vec::new(), Vec::new(), 0);
+    for place in places.iter().filter(|place| !is_url(place)) {
+        fs::metadata(place).with_context(|| format!("cannot open the corpus {place}"))?;
+        let found = stamps.len();
+        let visible =
+            |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.');
+        for entry in WalkDir::new(place).follow_links(true).sort_by_file_name().into_iter().filter_entry(visible) {
+            match entry.and_then(|entry| Ok((entry.metadata()?, entry))) {
+                Ok((about, entry))
+                    if about.is_file()
+                        && (entry.depth() == 0
+                            || has_ending(entry.path(), &[&HTML[..], &TEXT, &UNREADABLE].concat())) =>
+                {
+                    bytes += about.len().min(MAX_DOCUMENT_BYTES as u64);
+                    stamps.push((entry.into_path(), about.len(), about.modified().ok()));
+                }
+                Ok(_) => {}
+                Err(error) => skipped.push(format!("Skipped a document: {error}.")),
+            }
+            if stamps.len() > MAX_DOCUMENTS || bytes > MAX_CORPUS_BYTES {
+                bail!(
+                    "the corpus has more than {MAX_DOCUMENTS} documents or {} MiB, which are the limits. Name a smaller folder than {place}",
+                    MAX_CORPUS_BYTES >> 20
+                );
+            }
+        }
+        skipped.extend((stamps.len() == found).then(|| format!("{place} holds no Markdown, text or HTML.")));
+    }
+    Ok((stamps, skipped))
+}
+
+pub(super) fn read((path, size, _): &Stamp) -> Result<File> {
+    if has_ending(path, &UNREADABLE) {
+        bail!("export it as Markdown, text or HTML");
+    }
+    if *size > MAX_DOCUMENT_BYTES as u64 {
+        bail!("it is larger than {} MiB", MAX_DOCUMENT_BYTES >> 20);
+    }
+    // The full path, so that a board knows the document from any working folder.
+    let id = std::path::absolute(path)?.display().to_string();
+    decoded(id, path.display().to_string(), &fs::read(path)?, has_ending(path, &HTML))
+}
+
+fn decoded(id: String, name: String, bytes: &[u8], is_html: bool) -> Result<File> {
+    let text = encoding_rs::UTF_8.decode(bytes).0;
+    if text.contains('\0') {
+        bail!("it is not text");
+    }
+    Ok(File::new(id, name, &text, is_html))
+}
+
+/// Each URL with its document, in the order given.
+pub(super) async fn download(places: &[String]) -> Vec<(String, Result<File>)> {
+    let urls: Vec<String> = places.iter().filter(|place| is_url(place)).cloned().collect();
+    let fetches = urls.into_iter().map(|url| async move { (http::shown(&url), fetch(&url).await) });
+    stream::iter(fetches).buffered(DOWNLOADS_AT_ONCE).collect().await
+}
+
+async fn fetch(url: &str) -> Result<File> {
+    let response =
+        reqwest::Client::builder().timeout(DOWNLOAD_TIME).build()?.get(url).send().await.map_err(http::failure)?;
+    if !response.status().is_success() {
+        bail!("the server answered {}", response.status());
+    }
+    let kind = response
+        .headers()
+        .get("content-type")
+        .and_then(|kind| kind.to_str().ok())
+        .unwrap_or("text/plain")
+        .to_lowercase();
+    if !["text/", "html", "markdown", "octet-stream"].iter().any(|readable| kind.contains(readable)) {
+        bail!("it is {kind}, not Markdown, text or HTML");
+    }
+    let (name, bytes) = (http::shown(url), http::body(response, MAX_DOCUMENT_BYTES).await?);
+    crate::pool::compute(move || decoded(name.clone(), name, &bytes, kind.contains("html"))).await
+}

@@ -1,0 +1,89 @@
+//! Reduces text to the terms that are searched and compared.
+
+use std::{collections::BTreeSet, sync::LazyLock};
+
+use foldhash::HashSet;
+use rust_stemmers::{Algorithm, Stemmer};
+use serde::Deserialize;
+
+#[derive(Deserialize)]
+struct Vocabulary {
+    filler: String,
+    synonyms: Vec<String>,
+}
+
+static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
+    toml::from_str(include_str!("../../../config/vocabulary.toml")).expect("valid built-in vocabulary")
+});
+static FILLER: LazyLock<HashSet<&str>> = LazyLock::new(|| VOCABULARY.filler.split_whitespace().collect());
+/// Each group's members, each as the stems of its words.
+static SYNONYMS: LazyLock<Vec<Vec<Vec<String>>>> = LazyLock::new(|| {
+    let member = |phrase: &str| words(phrase).map(stem).collect();
+    VOCABULARY.synonyms.iter().map(|group| group.split(',').map(member).collect()).collect()
+});
+
+/// Runs of letters and digits. In a script without spaces, each character is a word.
+pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
+    let runs = text.split(|c: char| !c.is_alphanumeric());
+    runs.flat_map(|run| run.split_inclusive(|c: char| c >= '\u{2e80}' && !('\u{ac00}'..='\u{d7a3}').contains(&c)))
+}
+
+fn stem(word: &str) -> String {
+    Stemmer::create(Algorithm::English).stem(&word.to_lowercase()).into_owned()
+}
+
+/// `None` for filler.
+pub(super) fn term(word: &str) -> Option<String> {
+    (!FILLER.contains(word.to_lowercase().as_str())).then(|| stem(word))
+}
+
+/// The term that stands for a phrase such as "timed out", whose words alone would be lost as filler.
+pub(super) fn phrase_at(stems: &[&str]) -> Option<(usize, String)> {
+    let mut phrases =
+        PHRASES.iter().filter(|phrase| phrase.len() <= stems.len() && phrase.iter().zip(stems).all(|(a, b)| a == b));
+    phrases.next().map(|phrase| (phrase.len(), phrase.join(" ")))
+}
+
+static PHRASES: LazyLock<Vec<&Vec<String>>> =
+    LazyLock::new(|| SYNONYMS.iter().flatten().filter(|member| member.len() > 1).collect());
+
+/// A word as the index sees it.
+pub(super) struct Word {
+    pub(super) stem: String,
+    pub(super) is_filler: bool,
+    pub(super) opens_phrase: bool,
+}
+
+impl Word {
+    pub(super) fn new(word: &str) -> Self {
+        let stem = stem(word);
+        Self { is_filler: term(word).is_none(), opens_phrase: PHRASES.iter().any(|phrase| phrase[0] == stem), stem }
+    }
+}
+
+/// The terms of a question, in order and each once. A known phrase is one term.
+pub(super) fn of_query(text: &str) -> Vec<String> {
+    let words: Vec<Word> = words(text).map(Word::new).collect();
+    let stems: Vec<&str> = words.iter().map(|word| word.stem.as_str()).collect();
+    let (mut terms, mut at) = (Vec::new(), 0);
+    while at < words.len() {
+        let (length, term) = match phrase_at(&stems[at..]) {
+            Some((length, phrase)) => (length, Some(phrase)),
+            None => (1, (!words[at].is_filler).then(|| stems[at].to_owned())),
+        };
+        terms.extend(term.filter(|term| !terms.contains(term)));
+        at += length;
+    }
+    terms
+}
+
+/// The other terms for the same thing.
+pub(super) fn synonyms(term: &str) -> BTreeSet<String> {
+    let groups = SYNONYMS.iter().filter(|group| group.iter().any(|member| member.join(" ") == term));
+    groups.flatten().map(|member| member.join(" ")).filter(|other| other != term).collect()
+}
+
+/// What a text is about, whatever its wording and word order.
+pub(crate) fn topic(text: &str) -> BTreeSet<String> {
+    of_query(text).into_iter().collect()
+}
