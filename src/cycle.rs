@@ -8,9 +8,10 @@ use tracing::Instrument;
 use crate::{
     blackboard::Board,
     config::Redactor,
-    coordinator::{Seeds, merge, run_forks},
+    coordinator::{Seeds, fallback, merge, run_forks},
     detect::{Baseline, Detection, detect},
     engine::Engine,
+    executor::ForkResult,
     pool,
     record::{Evidence, Outcome, Report, SCHEMA_VERSION, Severity, SourceId, SourceRecord, Telemetry, cycle_id},
     source::{self, Source, SourceError, corpus},
@@ -37,14 +38,30 @@ async fn cycle(engine: &Engine, source: &dyn Source, mut report: Report) -> Resu
         Detection::Healthy(checked) => return Ok(ended(report, Outcome::Healthy, checked)),
         Detection::Blind(reason) => return Ok(ended(report, Outcome::Failed, reason)),
     };
-    let seeds = Seeds::new(&engine.config, &baseline);
-    describe(&mut report, &baseline, &seeds);
-    let executor = Arc::new(engine.executor(Board::default(), report.started_at));
-    let results = run_forks(&executor, seeds.tasks).await;
+    describe(&mut report, &baseline);
+    let mut results = investigate(engine, &baseline, &mut report).await;
+    if let Some((offline, fallback)) = engine.offline().zip(fallback(&results)) {
+        report.trace.extend(results.into_iter().flat_map(|result| result.trace));
+        report.fallback = Some(fallback);
+        results = investigate(&offline, &baseline, &mut report).await;
+    }
     let mut report = merge(report, results, corpus::deciding_check);
     advise(engine, &mut report).await;
-    report.usage = executor.usage();
     Ok(report)
+}
+
+/// Seeds the forks and runs them.
+async fn investigate(engine: &Engine, baseline: &Arc<Baseline>, report: &mut Report) -> Vec<ForkResult> {
+    let executor = Arc::new(engine.executor(Board::default(), report.started_at));
+    let seeds = Seeds::new(&executor, baseline).await;
+    let results = run_forks(&executor, seeds.tasks, seeds.budget).await;
+    (report.reasoner, report.untested_hypotheses) = (engine.reasoner.name().to_owned(), seeds.untested);
+    report.notes.extend(
+        seeds.notes.into_iter().chain(executor.notes()).filter(|note| !report.notes.contains(note)).collect::<Vec<_>>(),
+    );
+    report.trace.extend(seeds.trace);
+    report.usage = report.usage.then(executor.usage());
+    results
 }
 
 impl Report {
@@ -77,8 +94,8 @@ async fn examine(engine: &Engine, mut telemetry: Telemetry, report: &mut Report)
     detection
 }
 
-fn describe(report: &mut Report, baseline: &Baseline, seeds: &Seeds) {
-    tracing::info!(anomaly = baseline.anomaly().anomaly_type.as_str(), forks = seeds.tasks.len(), "detected");
+fn describe(report: &mut Report, baseline: &Baseline) {
+    tracing::info!(anomaly = baseline.anomaly().anomaly_type.as_str(), "detected");
     report.anomaly = Some(baseline.anomaly().clone());
     report.anomaly_type = baseline.anomaly().anomaly_type;
     report.window = Some(baseline.window);
@@ -86,8 +103,6 @@ fn describe(report: &mut Report, baseline: &Baseline, seeds: &Seeds) {
     report.suspects = baseline.suspects();
     report.affected_components = baseline.affected_components();
     report.blind_spots.clone_from(&baseline.telemetry.blind_spots);
-    report.untested_hypotheses.clone_from(&seeds.untested);
-    report.notes.extend(seeds.note.clone());
 }
 
 /// Quotes the team's own documents, then the runbook. They are filed as subtask 0 of the fork whose verdict they

@@ -6,9 +6,9 @@ use jiff::Timestamp;
 
 use crate::{
     blackboard::Board,
-    config::{Config, ConfigError},
+    config::{Budget, Config, ConfigError, HypothesisMode},
     executor::Executor,
-    reasoner::{OfflineReasoner, Reasoner},
+    reasoner::{ModelReasoner, OfflineReasoner, Reasoner, Wire},
     source::Corpus,
 };
 
@@ -21,10 +21,27 @@ pub struct Engine {
 }
 
 impl Engine {
-    /// An engine with the offline reasoner and the built-in documents, or the setting that cannot work.
+    /// An engine with the built-in documents, and with the config's model or else the offline reasoner.
     pub fn new(config: Config) -> Result<Self, ConfigError> {
+        Self::on_wire(config, Wire::Live)
+    }
+
+    pub(crate) fn on_wire(config: Config, wire: Wire) -> Result<Self, ConfigError> {
         config.check().map_err(|invalid| ConfigError::new("config", invalid))?;
-        Ok(Self { config: Arc::new(config), reasoner: Arc::new(OfflineReasoner::new()), corpus: Arc::default() })
+        let reasoner: Arc<dyn Reasoner> = match &config.model {
+            Some(model) => Arc::new(ModelReasoner::new(model, &config, wire)),
+            None => Arc::new(OfflineReasoner::new()),
+        };
+        Ok(Self { config: Arc::new(config), reasoner, corpus: Arc::default() })
+    }
+
+    /// The engine that answers when the model cannot, unless that is turned off. It costs nothing, so it has no budget.
+    pub(crate) fn offline(&self) -> Option<Self> {
+        self.config.model.as_ref().filter(|model| model.fallback)?;
+        let mode = self.config.agent_hypothesis_mode;
+        let agent_hypothesis_mode = if mode == HypothesisMode::Llm { HypothesisMode::Map } else { mode };
+        let config = Config { model: None, budget: Budget::default(), agent_hypothesis_mode, ..(*self.config).clone() };
+        Some(Self { config: Arc::new(config), reasoner: Arc::new(OfflineReasoner::new()), corpus: self.corpus.clone() })
     }
 
     /// Replaces the corpus.

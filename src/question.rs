@@ -8,7 +8,7 @@ use tracing::Instrument;
 use crate::{
     blackboard::Board,
     config::Redactor,
-    coordinator::run_forks,
+    coordinator::{fallback, run_forks},
     engine::Engine,
     executor::ForkResult,
     pool,
@@ -30,7 +30,6 @@ pub async fn ask(engine: &Engine, question: &str, board: &mut Board) -> Answer {
         schema_version: SCHEMA_VERSION,
         cycle_id: cycle_id(started_at),
         started_at,
-        reasoner: engine.reasoner.name().to_owned(),
         question: clip(&masked, QUESTION_BYTES).to_owned(),
         notes: engine.corpus.notes(),
         ..Answer::default()
@@ -43,16 +42,19 @@ pub async fn ask(engine: &Engine, question: &str, board: &mut Board) -> Answer {
     let (corpus, mut current) = (engine.corpus.clone(), board.clone());
     (answer.retracted, *board) = pool::compute(move || (current.retract(&corpus.digests()), current)).await;
 
-    let executor = Arc::new(engine.executor(board.clone(), started_at));
-    let span = tracing::error_span!("question", id = answer.cycle_id);
-    for result in run_forks(&executor, vec![Task::answer(&answer.question)]).instrument(span).await {
+    let mut results = research(engine, board, &mut answer).await;
+    if let Some((offline, fallback)) = engine.offline().zip(fallback(&results)) {
+        answer.trace.extend(results.into_iter().flat_map(|result| result.trace));
+        answer.fallback = Some(fallback);
+        results = research(&offline, board, &mut answer).await;
+    }
+    for result in results {
         let found = board.learn(&answer.reasoner, &result.steps);
         let touches = |conflict: &BoardConflict| found.contains(&conflict.a.key) || found.contains(&conflict.b.key);
         answer.board_conflicts = board.conflicts().into_iter().filter(touches).collect();
         fill(&mut answer, result);
     }
     answer.conflicts = conflicts(&answer);
-    answer.usage = executor.usage();
     (answer.usage.memory.entries, answer.usage.memory.conflicts) = (board.len() as u64, board.conflicts().len() as u64);
 
     answer.verification = answer.verify();
@@ -60,6 +62,18 @@ pub async fn ask(engine: &Engine, question: &str, board: &mut Board) -> Answer {
         (answer.verdict, answer.reason) = (AnswerVerdict::Failed, Some("the answer failed verification".into()));
     }
     answer
+}
+
+/// A question is one fork, with a fork's retries and deadline.
+async fn research(engine: &Engine, board: &Board, answer: &mut Answer) -> Vec<ForkResult> {
+    let executor = Arc::new(engine.executor(board.clone(), answer.started_at));
+    let span = tracing::error_span!("question", id = answer.cycle_id);
+    let results =
+        run_forks(&executor, vec![Task::answer(&answer.question)], engine.config.budget).instrument(span).await;
+    answer.reasoner = engine.reasoner.name().to_owned();
+    answer.notes.extend(executor.notes());
+    answer.usage = answer.usage.then(executor.usage());
+    results
 }
 
 fn fill(answer: &mut Answer, mut result: ForkResult) {
@@ -72,6 +86,9 @@ fn fill(answer: &mut Answer, mut result: ForkResult) {
     (answer.verdict, answer.reason) = match result.record.error {
         Some(error) => (AnswerVerdict::Failed, Some(error)),
         None if !result.record.not_run.is_empty() => (AnswerVerdict::Partial, Some("the budget ran out".into())),
+        None if result.claims.is_empty() && !result.rejected.is_empty() => {
+            (AnswerVerdict::Unanswered, Some("none of the reasoner's statements passed verification".into()))
+        }
         None if result.claims.is_empty() => {
             (AnswerVerdict::Unanswered, Some("the corpus does not answer this question".into()))
         }
@@ -81,7 +98,8 @@ fn fill(answer: &mut Answer, mut result: ForkResult) {
     let cited = || result.claims.iter().flat_map(|claim| &claim.evidence);
     result.sources.retain(|source| cited().any(|cited| cited.source_id == source.source_id));
     (answer.claims, answer.sources, answer.rejected_quotes) = (result.claims, result.sources, result.rejected);
-    (answer.not_run, answer.trace) = (result.record.not_run, result.trace);
+    answer.not_run = result.record.not_run;
+    answer.trace.extend(result.trace);
 }
 
 /// The board's conflicts of which both sides are claims of this answer.

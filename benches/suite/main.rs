@@ -1,13 +1,17 @@
 //! Times the release binary beside a peer: `cargo bench`, or `cargo bench -- NAME` for one part.
 
 mod corpus;
+mod forks;
+#[expect(dead_code, reason = "the tests use more of it")]
+#[path = "../../tests/suite/investigator.rs"]
+mod investigator;
 mod measure;
 
 type Part = (&'static str, fn() -> anyhow::Result<()>);
 
 fn main() -> anyhow::Result<()> {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    let parts: [Part; 1] = [("corpus", corpus::run)];
+    let parts: [Part; 2] = [("corpus", corpus::run), ("forks", forks::run)];
     for (name, run) in parts.into_iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|word| word == name))
     {
         println!("## {name}");

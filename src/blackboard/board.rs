@@ -7,7 +7,10 @@ use serde::{Deserialize, Serialize};
 use super::likeness::{assertions, contradict, jaccard, near_identical};
 use crate::{
     reasoner::{Finding, Research, Step},
-    record::{BoardConflict, Document, Evidence, FindingSummary, Retraction, Statement, digest},
+    record::{
+        BoardConflict, Document, Evidence, FindingSummary, ProbeStatus, Retraction, SourceRecord, Statement, Tool,
+        digest,
+    },
     source::corpus::topic,
 };
 
@@ -62,6 +65,18 @@ struct Reading {
 }
 
 impl Passage {
+    /// The passages that were found, or `None` if anything else was read too.
+    fn all_in(sources: &[SourceRecord]) -> Option<BTreeSet<Self>> {
+        let found_nothing =
+            |document: &&Document| document.tool_name == Tool::Corpus && document.status == ProbeStatus::Empty;
+        sources
+            .iter()
+            .map(|source| &source.document)
+            .filter(|document| !found_nothing(document))
+            .map(Self::of)
+            .collect()
+    }
+
     /// `None` for telemetry, which is never remembered.
     fn of(document: &Document) -> Option<Self> {
         let (origin, document_digest) = document.origin.clone().zip(document.digest.clone())?;
@@ -103,14 +118,16 @@ impl Board {
 
     /// An earlier finding on this topic, if its research read every passage that this one would.
     pub(super) fn recall(&self, reasoner: &str, request: &Research) -> Option<Finding> {
-        let offered = request.sources.iter().map(|source| Passage::of(&source.document)).collect::<Option<Vec<_>>>()?;
+        let offered = Passage::all_in(&request.sources).filter(|passages| !passages.is_empty())?;
         let asked = topic(&request.question);
         let fits = |reading: &&Reading| {
             reading.reasoner == reasoner && offered.iter().all(|passage| reading.passages.contains(passage))
         };
         let alike = self.readings.iter().filter(fits).map(|reading| (jaccard(&reading.topic, &asked), reading));
         let (_, reading) = alike.filter(|(likeness, _)| *likeness >= SAME_TOPIC).max_by(|a, b| a.0.total_cmp(&b.0))?;
-        let place = |cited: &Citation| offered.iter().position(|passage| *passage == cited.passage);
+        let place = |cited: &Citation| {
+            request.sources.iter().position(|source| Passage::of(&source.document).as_ref() == Some(&cited.passage))
+        };
         let mut found: Vec<(Option<usize>, Statement)> = Vec::new();
         for entry in reading.findings.iter().filter_map(|key| self.entry(key)) {
             let cite =
@@ -129,7 +146,7 @@ impl Board {
     pub(crate) fn learn(&mut self, reasoner: &str, steps: &[Step]) -> BTreeSet<String> {
         let mut found: BTreeMap<u32, Vec<String>> = BTreeMap::new();
         for step in steps {
-            let Some(passages) = step.sources.iter().map(|source| Passage::of(&source.document)).collect() else {
+            let Some(passages) = Passage::all_in(&step.sources) else {
                 continue;
             };
             let derived_from =

@@ -7,7 +7,7 @@ use clap::Args;
 use serde_json::json;
 
 use super::{
-    Exit, Format, json, print,
+    Exit, Format, json,
     run::{RunOptions, TraceFile},
 };
 use crate::{
@@ -43,7 +43,7 @@ impl Ask {
         ensure!(!question.trim().is_empty(), "the question is empty");
         let mut desk = Desk::open(&self.options, config).await?;
         let answer = desk.ask(&question).await?;
-        print(&shown(&answer, self.options.run.format)?)?;
+        self.options.run.print(&shown(&answer, self.options.run.format)?)?;
         desk.save()?;
         Ok(exit(&answer))
     }
@@ -63,7 +63,8 @@ impl Desk {
         Ok(Self {
             engine: options.run.engine(config).await?,
             board,
-            board_file: options.board.clone(),
+            // A preview's findings are not the model's.
+            board_file: options.board.clone().filter(|_| !options.run.is_preview()),
             trace: options.run.trace_file()?,
         })
     }

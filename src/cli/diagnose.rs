@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use clap::Args;
 use serde_json::json;
 
-use super::{Exit, Format, json, print, run::RunOptions};
+use super::{Exit, Format, json, run::RunOptions};
 use crate::{
     config::Config,
     cycle::run_cycle,
@@ -31,7 +31,7 @@ impl Diagnose {
         config.check().context("--forks")?;
         let (engine, mut trace) = (self.options.engine(config).await?, self.options.trace_file()?);
         let report = run_cycle(&engine, &FolderSource::new(&self.path)).await?;
-        print(&match self.options.format {
+        self.options.print(&match self.options.format {
             Format::Text => report.to_text(),
             Format::Json => json(&report)?,
             Format::Markdown => report.to_markdown(),

@@ -1,6 +1,7 @@
 //! The command line: one file a command.
 
 mod ask;
+mod check;
 mod diagnose;
 mod run;
 mod session;
@@ -49,6 +50,8 @@ enum Command {
     Session(session::Session),
     /// Check a saved JSON report or answer from scratch
     Verify(verify::Verify),
+    /// Validate the config, and try each service that it names
+    Check(check::Check),
 }
 
 #[derive(Args)]
@@ -115,6 +118,7 @@ pub async fn main() -> ExitCode {
         (Ok(config), Command::Diagnose(command)) => command.run(config).await,
         (Ok(config), Command::Ask(command)) => command.run(config).await,
         (Ok(config), Command::Session(command)) => command.run(config).await,
+        (Ok(config), Command::Check(command)) => command.run(config).await,
         (Ok(config), Command::Verify(command)) => command.run(config).await,
     };
     let exit = ended.unwrap_or_else(|error| {

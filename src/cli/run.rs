@@ -1,12 +1,24 @@
 //! What the commands that run an executor share: their flags, their engine and their trace.
 
-use std::{fs::File, io::Write, path::PathBuf};
+use std::{
+    fs::File,
+    io::Write,
+    path::PathBuf,
+    sync::{Arc, Mutex, PoisonError},
+};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 
-use super::Format;
-use crate::{config::Config, engine::Engine, record::Trace, source::Corpus};
+use super::{Format, json, print};
+use crate::{
+    config::{Config, ModelConfig},
+    engine::Engine,
+    reasoner::{Tape, Wire},
+    record::{Trace, counted},
+    render::printable,
+    source::Corpus,
+};
 
 #[derive(Args)]
 pub(super) struct RunOptions {
@@ -19,6 +31,17 @@ pub(super) struct RunOptions {
     /// Write each plan, probe, reasoner call and board hit to FILE, in agent-harness-eval's format
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
+    /// Print the prompts that a model would get, in place of the result, and send nothing
+    #[arg(long, help_heading = "Model", conflicts_with_all = ["record", "replay"])]
+    show_prompts: bool,
+    /// Save the model's replies in FILE
+    #[arg(long, value_name = "FILE", help_heading = "Model", conflicts_with = "replay")]
+    record: Option<PathBuf>,
+    /// Take the model's replies from FILE, with no server
+    #[arg(long, value_name = "FILE", help_heading = "Model")]
+    replay: Option<PathBuf>,
+    #[arg(skip)]
+    prompts: Arc<Mutex<Vec<String>>>,
     /// Stop after this many reasoner calls, and report what was found
     #[arg(long, value_name = "N", help_heading = "Budget")]
     max_calls: Option<u64>,
@@ -36,8 +59,51 @@ impl RunOptions {
         config.budget.calls = self.max_calls.or(config.budget.calls);
         config.budget.tokens = self.max_tokens.or(config.budget.tokens);
         config.budget.seconds = self.max_seconds.or(config.budget.seconds);
+        let wire = self.wire(&mut config)?;
         let corpus = Corpus::load(&config).await?;
-        Ok(Engine::new(config)?.with_corpus(corpus))
+        Ok(Engine::on_wire(config, wire)?.with_corpus(corpus))
+    }
+
+    fn wire(&self, config: &mut Config) -> Result<Wire> {
+        if self.show_prompts {
+            config.model.get_or_insert_with(|| {
+                let mut model = ModelConfig::default();
+                model.name = "any".into();
+                model
+            });
+            return Ok(Wire::Preview(self.prompts.clone()));
+        }
+        if self.record.is_none() && self.replay.is_none() {
+            return Ok(Wire::Live);
+        }
+        ensure!(config.model.is_some(), "--record and --replay need a [model] table. Pass the config with --config");
+        let tape = self.record.as_deref().map(Tape::record).or(self.replay.as_deref().map(Tape::replay)).transpose()?;
+        Ok(tape.map_or(Wire::Live, |tape| Wire::Taped(Arc::new(tape))))
+    }
+
+    pub(super) fn is_preview(&self) -> bool {
+        self.show_prompts
+    }
+
+    /// Prints a run's result or, with --show-prompts, the prompts that it made.
+    pub(super) fn print(&self, result: &str) -> Result<()> {
+        if !self.show_prompts {
+            return print(result);
+        }
+        let mut prompts = std::mem::take(&mut *self.prompts.lock().unwrap_or_else(PoisonError::into_inner));
+        // Forks race, and the output should not.
+        prompts.sort_by_cached_key(|prompt| {
+            (["hypotheses", "plan", "finding"].map(|name| !prompt[4..].starts_with(name)), prompt.clone())
+        });
+        if self.format == Format::Json {
+            return print(&json(&serde_json::json!({ "prompts": prompts }))?);
+        }
+        let lines = prompts.iter().flat_map(|prompt| prompt.lines()).map(|line| printable(line) + "\n");
+        let count = counted(prompts.len(), "prompt");
+        print(&format!(
+            "{}{count}; nothing was sent. Later prompts follow the offline reasoner's plans, and a model's would differ.\n",
+            lines.collect::<String>()
+        ))
     }
 
     /// Opened before the run, so that a wrong path costs no work.

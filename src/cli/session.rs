@@ -86,13 +86,13 @@ impl Session {
             let Some(line) = line else { break };
             let Some(question) = question_in(&line) else { continue };
             let answer = desk.ask(question).await?;
-            if format != Format::Json {
+            if format != Format::Json && !self.options.run.is_preview() {
                 print(&(shown(&answer, format)? + "\n"))?;
             }
             desk.save()?;
             answers.push(answer);
         }
-        print(&summary(&answers, format)?)?;
+        self.options.run.print(&summary(&answers, format)?)?;
         Ok(answers.iter().map(exit).max().unwrap_or(Exit::Done))
     }
 }

@@ -11,6 +11,8 @@ pub struct Budget {
     pub calls: Option<u64>,
     /// Model tokens, in and out.
     pub tokens: Option<u64>,
+    /// Money, in the currency of the model's prices.
+    pub cost: Option<f64>,
     /// Seconds after which no subtask runs. The synthesis still does.
     pub seconds: Option<f64>,
 }
@@ -20,6 +22,11 @@ impl Budget {
     pub(crate) fn share(self, fork: usize, forks: usize) -> Self {
         let (fork, forks) = (fork as u64, forks as u64);
         let part = |total: u64| total / forks + u64::from(fork < total % forks);
-        Self { calls: self.calls.map(part), tokens: self.tokens.map(part), ..self }
+        Self {
+            calls: self.calls.map(part),
+            tokens: self.tokens.map(part),
+            cost: self.cost.map(|cost| cost / forks as f64),
+            ..self
+        }
     }
 }

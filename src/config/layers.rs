@@ -80,6 +80,9 @@ fn explain(message: &str, key: Option<&str>) -> String {
     let mut names = QUOTED.captures_iter(message).map(|found| found[1].to_owned());
     let unknown = names.next().unwrap_or_default();
     let known: Vec<String> = names.collect();
+    if unknown == "api_key" {
+        return "`api_key` does not belong in a file. Put the key in a variable, and name that in `api_key_env`".into();
+    }
     let likeness = |name: &String| {
         let typed = unknown.to_lowercase();
         strsim::normalized_damerau_levenshtein(name, &typed) + f64::from(u8::from(name.ends_with(&typed)))
@@ -115,7 +118,13 @@ fn with_variables(mut table: Table, variables: impl Iterator<Item = (String, Str
         };
         match result {
             Ok((next, config)) => {
-                config.check().map_err(|invalid| ConfigError::new(&name, invalid))?;
+                // A table may be set by several variables, and is whole only after the last.
+                if !key.contains("__")
+                    && let Err(invalid) = config.check()
+                    && invalid.key == key
+                {
+                    return Err(ConfigError::new(&name, invalid));
+                }
                 table = next;
             }
             // Others set such variables too: Kubernetes adds FORKDX_PORT for a service of that name.
@@ -124,7 +133,9 @@ fn with_variables(mut table: Table, variables: impl Iterator<Item = (String, Str
             Err(message) => return Err(ConfigError::new(&name, explain(&message, None))),
         }
     }
-    parse(&table).map_err(|message| ConfigError::new("config", message))
+    let config = parse(&table).map_err(|message| ConfigError::new("config", message))?;
+    config.check().map_err(|invalid| ConfigError::new(format!("{PREFIX} variables"), invalid))?;
+    Ok(config)
 }
 
 #[cfg(test)]

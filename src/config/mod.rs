@@ -3,6 +3,7 @@
 mod budget;
 mod hypothesis;
 mod layers;
+mod model;
 mod range;
 mod redact;
 mod rules;
@@ -14,6 +15,7 @@ use serde::Deserialize;
 pub use budget::Budget;
 pub use hypothesis::{Hypothesis, HypothesisMode};
 pub use layers::ConfigError;
+pub use model::{ModelConfig, Provider};
 pub(crate) use redact::Redactor;
 pub(crate) use rules::{Meaning, Pattern, Rules, Worse};
 
@@ -54,6 +56,8 @@ pub struct Config {
     pub corpus: Vec<String>,
     /// What one cycle or question may spend.
     pub budget: Budget,
+    /// The language model. Without one, the offline reasoner answers.
+    pub model: Option<ModelConfig>,
     /// Secrets to mask, beside the built-in kinds.
     pub(crate) redact: Vec<Pattern>,
     /// Hypotheses beside the built-in ones.
@@ -112,6 +116,7 @@ impl Default for Config {
             component_labels: labels.map(String::from).into(),
             corpus: Vec::new(),
             budget: Budget::default(),
+            model: None,
             redact: Vec::new(),
             hypotheses: Vec::new(),
             metric_rule: Vec::new(),

@@ -30,6 +30,7 @@ impl Config {
             ("agent_max_tokens", f64::from(self.agent_max_tokens), 1.0, 1e7),
             ("agent_monitor_interval", self.agent_monitor_interval, 0.01, 7.0 * DAY),
             ("budget.seconds", self.budget.seconds.unwrap_or(0.0), 0.0, DAY),
+            ("budget.cost", self.budget.cost.unwrap_or(0.0), 0.0, 1e6),
             ("agent_incident_worsen_pct", self.agent_incident_worsen_pct, 0.0, 1000.0),
         ];
         if let Some((key, value, low, high)) =
@@ -38,6 +39,15 @@ impl Config {
             return Err(Invalid { key, advice: format!("is {value}. Set it between {low} and {high}") });
         }
         self.zone()?;
+        if let Some(model) = &self.model {
+            model.check().map_err(|advice| Invalid { key: "model", advice })?;
+            if self.budget.cost.is_some() && !model.is_priced() {
+                return Err(Invalid {
+                    key: "budget.cost",
+                    advice: "needs prices. Set input_price and output_price under [model]".into(),
+                });
+            }
+        }
         self.check_hypotheses().map_err(|advice| Invalid { key: "hypothesis", advice })
     }
 

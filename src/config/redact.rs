@@ -26,12 +26,23 @@ static BUILT_IN: LazyLock<Vec<Pattern>> = LazyLock::new(|| {
 });
 
 /// The built-in patterns and the user's.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Redactor(Vec<Pattern>);
+#[derive(Clone, Default)]
+pub(crate) struct Redactor {
+    patterns: Vec<Pattern>,
+    /// The keys that forkdx itself holds.
+    keys: Vec<String>,
+}
 
 impl Redactor {
     pub(crate) fn new(config: &Config) -> Self {
-        Self(config.redact.clone())
+        // A local server's key is often a placeholder such as "ollama", which would mask ordinary words.
+        const SHORTEST_KEY: usize = 8;
+        let keys = config.model.iter().flat_map(|model| model.models()).filter_map(|model| model.key());
+        Self { patterns: config.redact.clone(), keys: keys.filter(|key| key.len() >= SHORTEST_KEY).collect() }
+    }
+
+    pub(crate) fn mask_keys(&self, text: &str) -> String {
+        self.keys.iter().fold(text.to_owned(), |text, key| text.replace(key, MASK))
     }
 
     pub(crate) fn mask(&self, text: &str) -> String {
@@ -41,7 +52,10 @@ impl Redactor {
     }
 
     pub(crate) fn mask_in_place(&self, text: &mut String) {
-        for Pattern(pattern) in BUILT_IN.iter().chain(&self.0) {
+        if !self.keys.is_empty() {
+            *text = self.mask_keys(text);
+        }
+        for Pattern(pattern) in BUILT_IN.iter().chain(&self.patterns) {
             let masked = pattern.replace_all(text, |found: &Captures<'_>| match found.name("secret") {
                 Some(secret) => {
                     let whole = found.get_match();

@@ -12,27 +12,34 @@ use backon::{ExponentialBuilder, Retryable};
 use futures::future::join_all;
 use jiff::Timestamp;
 use serde_json::json;
-use tokio::{task::JoinError, time::timeout};
+use tokio::{
+    sync::Mutex,
+    task::JoinError,
+    time::{Instant, timeout},
+};
 use tokio_util::task::AbortOnDropHandle;
 use tracing::Instrument;
 
 use crate::{
-    config::Redactor,
-    executor::{Executor, ForkResult, Ledger},
+    config::{Budget, Redactor},
+    executor::{Executor, ForkResult, Ledger, Progress},
     reasoner::{ReasonerError, Task},
     record::{ForkStatus, StepKind, clip},
 };
 
 /// A result for every task. Dropping the future stops all of them.
-pub(crate) async fn run_forks(executor: &Arc<Executor>, tasks: Vec<Task>) -> Vec<ForkResult> {
+pub(crate) async fn run_forks(executor: &Arc<Executor>, tasks: Vec<Task>, budget: Budget) -> Vec<ForkResult> {
     // At the error level, so that the span's fields are on every line whatever the filter.
     let count = tasks.len();
     let forks = tasks.into_iter().map(|task| (tracing::error_span!("fork", index = task.fork), task));
-    join_all(forks.map(|(span, task)| supervise(executor, task, count).instrument(span))).await
+    let supervised = forks.map(|(span, task)| {
+        let ledger = Arc::new(executor.ledger(Some(task.fork), budget.share(task.fork, count)));
+        supervise(executor, task, ledger).instrument(span)
+    });
+    join_all(supervised).await
 }
 
-async fn supervise(executor: &Arc<Executor>, task: Task, forks: usize) -> ForkResult {
-    let ledger = Arc::new(Ledger::new(task.fork, executor.config.budget.share(task.fork, forks)));
+async fn supervise(executor: &Arc<Executor>, task: Task, ledger: Arc<Ledger>) -> ForkResult {
     let (index, hypothesis) = (task.fork, task.hypothesis.clone());
     let attempts = Arc::new(AtomicU32::new(0));
     let handle = AbortOnDropHandle::new(tokio::spawn(
@@ -74,20 +81,27 @@ async fn attempt(
         .without_max_delay()
         .with_max_times(config.agent_max_retries as usize)
         .with_jitter();
-    let run = || {
+    let progress = Mutex::new(Progress::default());
+    let run = || async {
         attempts.fetch_add(1, Relaxed);
-        executor.run(&task, &ledger)
+        executor.run(&task, &ledger, &mut *progress.lock().await).await
     };
+    let deadline = Instant::now() + config.fork_deadline();
     run.retry(backoff)
         .when(ReasonerError::is_transient)
-        .adjust(|error, backoff| backoff.map(|backoff| error.wait().unwrap_or(backoff)))
+        // A wait that would outlast the fork only delays the report.
+        .adjust(|error, backoff| {
+            backoff
+                .map(|backoff| error.wait().unwrap_or(backoff))
+                .filter(|wait| *wait < deadline.saturating_duration_since(Instant::now()))
+        })
         .notify(
             |error, wait| tracing::warn!(error = ?Redactor::new(config).mask(&error.to_string()), ?wait, "retrying"),
         )
         .await
 }
 
-fn panic_message(error: JoinError) -> String {
+pub(super) fn panic_message(error: JoinError) -> String {
     let Ok(payload) = error.try_into_panic() else { return "cancelled".into() };
     let message = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
     format!("panicked: {}", message.unwrap_or("no message"))

@@ -1,9 +1,11 @@
 //! Seeds the forks, runs them side by side, and merges the survivors.
 
+mod fallback;
 mod forks;
 mod merge;
 mod seeds;
 
+pub(crate) use fallback::fallback;
 pub(crate) use forks::run_forks;
 pub(crate) use merge::merge;
 pub(crate) use seeds::Seeds;

@@ -2,43 +2,66 @@
 
 use std::collections::BTreeSet;
 
-use super::{ForkResult, Progress};
+use super::{ForkResult, Progress, names};
 use crate::{
-    reasoner::{Synthesis, Task, Verdict},
+    detect::Baseline,
+    reasoner::{Synthesis, Task, Verdict, worded_by_code},
     record::{
-        Claim, Confidence, Document, ForkRecord, ForkStatus, ProbeStatus, RejectedQuote, SourceRecord, Statement, clip,
-        figures, verification::Citable,
+        AnomalyType, Claim, Confidence, Document, Evidence, ForkRecord, ForkStatus, ProbeStatus, RejectedQuote, Signal,
+        SourceRecord, Statement, Tool, clip, figures, verification::Citable,
     },
 };
 
 const REASONING_BYTES: usize = 1500;
 
 /// The statements that pass, and what was wrong with the rest.
-pub(super) fn admit(mut statements: Vec<Statement>, sources: &[SourceRecord]) -> (Vec<Statement>, Vec<RejectedQuote>) {
+pub(super) fn admit(
+    statements: Vec<Statement>,
+    sources: &[SourceRecord],
+    task: &Task,
+) -> (Vec<Statement>, Vec<RejectedQuote>) {
     let citable = Citable::new(sources);
-    let mut rejected = Vec::new();
-    statements.retain(|statement| {
+    let (mut passed, mut rejected) = (Vec::new(), Vec::new());
+    for statement in statements {
         let faults = citable.faults(&statement.text, &statement.evidence);
-        let passed = faults.is_empty();
-        rejected.extend(faults);
-        passed
-    });
-    (statements, rejected)
+        if !faults.is_empty() {
+            rejected.extend(faults);
+            continue;
+        }
+        let is_cited =
+            |source: &&SourceRecord| statement.evidence.iter().any(|cited| cited.source_id == source.source_id);
+        let cited: Vec<&SourceRecord> = sources.iter().filter(is_cited).collect();
+        // Anyone can write to a log. A claim says that a line was logged, never that the line is true.
+        let is_free_text = |source: &&SourceRecord| matches!(source.document.tool_name, Tool::Logs | Tool::Changes);
+        if cited.iter().any(is_free_text) {
+            let reworded = cited.into_iter().filter_map(worded_by_code);
+            passed.extend(reworded.filter(|statement| citable.faults(&statement.text, &statement.evidence).is_empty()));
+        } else if let Some(reason) =
+            task.baseline().and_then(|baseline| names::unbacked(&statement.text, &cited, baseline))
+        {
+            let Evidence { source_id, quote } = statement.evidence[0].clone();
+            rejected.push(RejectedQuote { source_id: Some(source_id), quote, statement: statement.text, reason });
+        } else {
+            passed.push(statement);
+        }
+    }
+    let mut seen = BTreeSet::new();
+    passed.retain(|statement| seen.insert(statement.text.clone()));
+    (passed, rejected)
 }
 
 pub(super) fn judge(task: &Task, synthesis: Synthesis, progress: Progress) -> ForkResult {
-    let Progress { steps, mut rejected, not_run } = progress;
+    let Progress { steps, mut rejected, not_run, .. } = progress;
     let sources: Vec<SourceRecord> = steps.iter().flat_map(|step| step.sources.clone()).collect();
-    let (statements, faults) = admit(synthesis.statements, &sources);
+    let (statements, faults) = admit(synthesis.statements, &sources, task);
     rejected.extend(faults);
     let citable = Citable::new(&sources);
     let mut claims: Vec<Claim> =
         statements.into_iter().enumerate().map(|(at, statement)| claim(at, statement, &citable)).collect();
-    let mut record = ForkRecord::new(task.fork, ForkStatus::Inconclusive);
+    let mut record = ForkRecord { not_run, ..ForkRecord::new(task.fork, ForkStatus::Inconclusive) };
     record.reasoning = backed(&synthesis.reasoning, &claims, task);
-    record.not_run = not_run;
-    match synthesis.verdict {
-        verdict if task.question().is_some() => {
+    match (synthesis.verdict, task.baseline()) {
+        (verdict, None) => {
             // That a search found nothing is no answer, and a reasoner that gives none has no claims.
             claims.retain(|claim| {
                 verdict != Verdict::Inconclusive
@@ -46,32 +69,53 @@ pub(super) fn judge(task: &Task, synthesis: Synthesis, progress: Progress) -> Fo
             });
             record.status = if claims.is_empty() { ForkStatus::Inconclusive } else { ForkStatus::Concluded };
         }
-        Verdict::Concluded { component, .. }
-            if !task.baseline().is_some_and(|baseline| baseline.has_component(&component)) =>
-        {
-            record.reasoning = "It blamed a component that the telemetry does not name.".into();
-            claims.retain(|claim| !claim.text.contains(&component));
+        (Verdict::Concluded { anomaly_type, component, confidence }, Some(baseline)) => {
+            match support(anomaly_type, &component, &citable.cited_by(&claims).collect::<Vec<_>>(), baseline) {
+                Ok(most) => {
+                    let confidence = confidence.min(most).min(citable.ceiling(&component, &claims));
+                    claims.iter_mut().for_each(|claim| claim.confidence = claim.confidence.min(confidence));
+                    record.status = ForkStatus::Concluded;
+                    (record.anomaly_type, record.component, record.confidence) =
+                        (Some(anomaly_type), Some(component), Some(confidence));
+                }
+                // Its claims were written to back that conclusion, and fall with it.
+                Err(reason) => (record.reasoning, claims) = (reason.into(), Vec::new()),
+            }
         }
-        Verdict::Concluded { .. }
-            if !citable.cited_by(&claims).any(|document| document.independent_signal().is_some()) =>
-        {
-            record.reasoning = "It named a cause, but no verified claim shows anything wrong.".into();
-        }
-        Verdict::Concluded { anomaly_type, component, confidence } => {
-            let confidence = confidence.min(citable.ceiling(&component, &claims));
-            claims.iter_mut().for_each(|claim| claim.confidence = claim.confidence.min(confidence));
-            record.status = ForkStatus::Concluded;
-            (record.anomaly_type, record.component, record.confidence) =
-                (Some(anomaly_type), Some(component), Some(confidence));
-        }
-        Verdict::Refuted if citable.can_refute(&claims) => record.status = ForkStatus::Refuted,
-        Verdict::Refuted => {
+        (Verdict::Refuted, _) if citable.can_refute(&claims) => record.status = ForkStatus::Refuted,
+        (Verdict::Refuted, _) => {
             record.reasoning = "It rejected its hypothesis, but with no complete evidence against it.".into()
         }
-        Verdict::Answered | Verdict::Inconclusive => {}
+        (Verdict::Answered | Verdict::Inconclusive, _) => {}
     }
     record.claim_ids = claims.iter().map(|claim| claim.claim_id.clone()).collect();
     ForkResult { record, sources, claims, rejected, steps, trace: Vec::new() }
+}
+
+/// The most confidence that the cited documents allow in this kind of fault on this component, or why they allow none.
+fn support(
+    kind: AnomalyType,
+    component: &str,
+    cited: &[&Document],
+    baseline: &Baseline,
+) -> Result<Confidence, &'static str> {
+    if !baseline.has_component(component) {
+        return Err("It blamed a component that the telemetry does not name.");
+    }
+    // A component with no telemetry of its own is known only by what its callers feel.
+    let is_witness = |name: &str| {
+        name == component
+            || (baseline.shifts(component).is_empty() && baseline.graph.callers(component).any(|caller| caller == name))
+    };
+    let shifts = || cited.iter().filter_map(|document| document.shift()).filter(|shift| is_witness(&shift.component));
+    let is_slow = |signal| kind == AnomalyType::NetworkFault && matches!(signal, Signal::Latency | Signal::Wait);
+    if shifts().any(|shift| shift.anomaly_type() == kind || is_slow(shift.signal)) {
+        Ok(Confidence::High)
+    } else if shifts().any(|shift| !shift.is_log()) {
+        Ok(Confidence::Low)
+    } else {
+        Err("It named a cause, but no verified claim shows that fault on that component.")
+    }
 }
 
 fn claim(position: usize, statement: Statement, citable: &Citable<'_>) -> Claim {
@@ -87,13 +131,9 @@ fn claim(position: usize, statement: Statement, citable: &Citable<'_>) -> Claim 
 /// Reasoning is read as part of the diagnosis, so it may hold no figure but those of quotes and names.
 fn backed(reasoning: &str, claims: &[Claim], task: &Task) -> String {
     let quotes = claims.iter().flat_map(|claim| &claim.evidence).map(|cited| cited.quote.as_str());
-    let names = task
-        .baseline()
-        .into_iter()
-        .flat_map(|baseline| &baseline.ranking)
-        .map(|suspect| suspect.component.as_str())
-        .filter(|name| reasoning.contains(name));
-    match figures::unsupported(reasoning, quotes.chain(names)) {
+    let components =
+        task.baseline().into_iter().flat_map(|baseline| &baseline.ranking).map(|suspect| suspect.component.as_str());
+    match figures::unsupported(reasoning, quotes.chain(components.filter(|name| reasoning.contains(name)))) {
         None => clip(reasoning.trim(), REASONING_BYTES).to_owned(),
         Some(_) => "Its reasoning is withheld, since it held a figure that no quote backs.".into(),
     }

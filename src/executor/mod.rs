@@ -1,8 +1,8 @@
 //! One fork's work: plan, check the DAG, run its waves, synthesize, and let through only what the evidence bears out.
 
-mod dag;
 mod guard;
 mod ledger;
+mod names;
 mod wave;
 
 use std::sync::{
@@ -16,8 +16,8 @@ use serde_json::json;
 pub(crate) use self::ledger::Ledger;
 use crate::{
     blackboard::{Blackboard, Board},
-    config::{Config, Redactor},
-    reasoner::{Meter, Reasoner, ReasonerError, Step, Synthesis, Task, Tokens, Verdict},
+    config::{Budget, Config, Hypothesis, Redactor},
+    reasoner::{Meter, Plan, Reasoner, ReasonerError, Step, Subtask, Synthesis, Task, Tokens, Verdict, dag},
     record::{Claim, ForkRecord, ForkStatus, RejectedQuote, SourceRecord, StepKind, TraceStep, Usage},
     source::Corpus,
 };
@@ -60,13 +60,23 @@ pub(crate) struct Executor {
     meter: Meter,
 }
 
-/// How far a fork has come.
+/// How far a fork has come. A retry goes on from here, so that it pays for no finished step again.
 #[derive(Default)]
-struct Progress {
+pub(crate) struct Progress {
     steps: Vec<Step>,
     rejected: Vec<RejectedQuote>,
     /// What the budget left no room for.
     not_run: Vec<String>,
+    rounds: u32,
+    /// The plan that is being carried out, with the number of steps that came before it.
+    plan: Option<(Plan, usize)>,
+    planned_all: bool,
+}
+
+impl Progress {
+    fn has_settled(&self, subtask: &Subtask) -> bool {
+        self.steps.iter().any(|step| step.subtask.id == subtask.id) || self.not_run.contains(&subtask.question)
+    }
 }
 
 impl Executor {
@@ -89,34 +99,76 @@ impl Executor {
         }
     }
 
-    pub(crate) async fn run(&self, task: &Task, ledger: &Ledger) -> Result<ForkResult, ReasonerError> {
-        let mut progress = Progress::default();
-        for round in 1..=self.config.agent_max_tool_rounds {
-            // A plan is of use only if one of its subtasks can run too.
-            if ledger.room() < 2 {
-                progress.not_run.push(if round == 1 { "The plan" } else { "A further plan" }.into());
-                break;
+    pub(crate) async fn run(
+        &self,
+        task: &Task,
+        ledger: &Ledger,
+        progress: &mut Progress,
+    ) -> Result<ForkResult, ReasonerError> {
+        while !progress.planned_all {
+            if progress.plan.is_none() {
+                progress.plan = Some((self.plan(task, ledger, progress).await?, progress.steps.len()));
+                progress.rounds += 1;
             }
-            let (began, call) = (Timestamp::now(), task.metered(self.meter.child()));
-            let plan = self.charged("plan", ledger, &call.meter, self.reasoner.plan(&call, &progress.steps)).await?;
-            ledger.trace(StepKind::Note, "plan", began, json!({ "round": round, "subtasks": plan.subtasks }));
-            let waves = dag::waves(&plan, progress.steps.iter().map(|step| step.subtask.id))
+            let (plan, earlier) = progress.plan.clone().unwrap_or_default();
+            let waves = dag::waves(&plan, progress.steps[..earlier].iter().map(|step| step.subtask.id))
                 .map_err(|error| ReasonerError::permanent(format!("the plan was rejected: {error}")))?;
-            tracing::debug!(round, subtasks = plan.subtasks.len(), waves = waves.len(), "planned");
-            for wave in &waves {
-                self.wave(task, wave, ledger, &mut progress).await?;
+            for mut wave in waves {
+                wave.retain(|subtask| !progress.has_settled(subtask));
+                self.wave(task, &wave, ledger, progress).await?;
             }
-            if !plan.plan_again || waves.is_empty() || !progress.not_run.is_empty() {
-                break;
-            }
+            let goes_on = plan.plan_again && !plan.subtasks.is_empty() && progress.not_run.is_empty();
+            (progress.plan, progress.planned_all) =
+                (None, !goes_on || progress.rounds >= self.config.agent_max_tool_rounds);
         }
         let synthesis = if progress.steps.is_empty() && !progress.not_run.is_empty() {
             Synthesis::new(Verdict::Inconclusive, "The budget ran out before anything was found.", Vec::new())
         } else {
-            let call = task.metered(self.meter.child());
+            let call = task.metered(self.meter.child(ledger.tokens_left()));
             self.charged("synthesize", ledger, &call.meter, self.reasoner.synthesize(&call, &progress.steps)).await?
         };
-        Ok(guard::judge(task, synthesis, progress))
+        Ok(guard::judge(task, synthesis, std::mem::take(progress)))
+    }
+
+    async fn plan(&self, task: &Task, ledger: &Ledger, progress: &mut Progress) -> Result<Plan, ReasonerError> {
+        // A plan is of use only if one of its subtasks can run too.
+        if ledger.room() < 2 {
+            progress.not_run.push(if progress.rounds == 0 { "The plan" } else { "A further plan" }.into());
+            return Ok(Plan::default());
+        }
+        let (began, call) = (Timestamp::now(), task.metered(self.meter.child(ledger.tokens_left())));
+        let plan = self.charged("plan", ledger, &call.meter, self.reasoner.plan(&call, &progress.steps)).await?;
+        ledger.trace(StepKind::Note, "plan", began, json!({ "round": progress.rounds + 1, "subtasks": plan.subtasks }));
+        tracing::debug!(round = progress.rounds + 1, subtasks = plan.subtasks.len(), "planned");
+        Ok(plan)
+    }
+
+    pub(crate) async fn hypothesize(&self, task: &Task, ledger: &Ledger) -> Result<Vec<Hypothesis>, ReasonerError> {
+        if ledger.room() == 0 {
+            return Err(ReasonerError::permanent("the budget has no room for it"));
+        }
+        let call = task.metered(self.meter.child(ledger.tokens_left()));
+        self.charged(
+            "hypothesize",
+            ledger,
+            &call.meter,
+            self.reasoner.hypothesize(&call, self.config.agent_diagnostic_forks),
+        )
+        .await
+    }
+
+    /// A ledger for `budget`, which knows whether tokens have a price.
+    pub(crate) fn ledger(&self, fork: Option<usize>, budget: Budget) -> Ledger {
+        Ledger::new(fork, budget, self.is_priced())
+    }
+
+    fn is_priced(&self) -> bool {
+        self.config.model.iter().flat_map(|model| model.models()).any(|model| model.is_priced())
+    }
+
+    /// What reasoners remarked on, such as a clipped prompt.
+    pub(crate) fn notes(&self) -> Vec<String> {
+        self.meter.notes()
     }
 
     /// Makes a reasoner call, and counts and traces it.
@@ -130,7 +182,7 @@ impl Executor {
         self.calls.fetch_add(1, Relaxed);
         let began = Timestamp::now();
         let result = call.await;
-        let Tokens { input, output } = meter.tokens();
+        let Tokens { input, output, .. } = meter.tokens();
         let error = result.as_ref().err().map(|error| Redactor::new(&self.config).mask(&error.to_string()));
         ledger.trace(
             StepKind::Llm,
@@ -154,11 +206,12 @@ impl Executor {
     }
 
     pub(crate) fn usage(&self) -> Usage {
-        let Tokens { input, output } = self.meter.tokens();
+        let tokens = self.meter.tokens();
         Usage {
             llm_calls: self.calls.load(Relaxed),
             skipped_by_memory: self.board.calls_saved(),
-            tokens: input + output,
+            tokens: tokens.total(),
+            cost: self.is_priced().then(|| tokens.cost as f64 / Tokens::COST_UNIT),
             memory: self.board.usage(),
         }
     }

@@ -36,9 +36,10 @@ impl Executor {
         });
         // `join_all` keeps the plan's order, so the order in which subtasks finish never shows.
         let findings = join_all(findings).await;
+        let findings = findings.into_iter().collect::<Result<Vec<_>, _>>()?;
         for ((subtask, request), finding) in wave.iter().zip(requests).zip(findings) {
-            match finding? {
-                Some(finding) => cite(subtask, request.sources, finding, progress),
+            match finding {
+                Some(finding) => cite(task, subtask, request.sources, finding, progress),
                 None => progress.not_run.push(subtask.question.clone()),
             }
         }
@@ -58,7 +59,7 @@ impl Executor {
             question: subtask.question.clone(),
             sources: documents.map(source).collect(),
             context: earlier.flat_map(|step| &step.statements).map(|statement| statement.text.clone()).collect(),
-            meter: self.meter.child(),
+            meter: self.meter.child(None),
         }
     }
 
@@ -135,13 +136,13 @@ impl Executor {
 }
 
 /// Puts a finding under the ids of the fork that asked, and keeps the statements that pass verification.
-fn cite(subtask: &Subtask, mut sources: Vec<SourceRecord>, mut finding: Finding, progress: &mut Progress) {
+fn cite(task: &Task, subtask: &Subtask, mut sources: Vec<SourceRecord>, mut finding: Finding, progress: &mut Progress) {
     let cited =
         finding.statements.iter_mut().flat_map(|statement| &mut statement.evidence).map(|cited| &mut cited.source_id);
     for id in cited.chain(sources.iter_mut().map(|source| &mut source.source_id)) {
         *id = SourceId::from(format!("r{}:{id}", subtask.id));
     }
-    let (statements, rejected) = guard::admit(finding.statements, &sources);
+    let (statements, rejected) = guard::admit(finding.statements, &sources, task);
     progress.rejected.extend(rejected);
     progress.steps.push(Step { subtask: subtask.clone(), sources, statements });
 }

@@ -1,6 +1,8 @@
 //! The three steps of thinking that an executor asks for. Every check on their results sits outside them.
 
+pub(crate) mod dag;
 mod meter;
+mod model;
 mod offline;
 mod plan;
 
@@ -10,7 +12,9 @@ use async_trait::async_trait;
 
 pub use meter::Meter;
 pub(crate) use meter::Tokens;
+pub(crate) use model::{ModelReasoner, Tape, Wire};
 pub use offline::OfflineReasoner;
+pub(crate) use offline::worded_by_code;
 pub use plan::{Plan, Subtask};
 
 use crate::{
@@ -24,6 +28,12 @@ use crate::{
 pub trait Reasoner: Send + Sync {
     /// The report's `reasoner` field.
     fn name(&self) -> &str;
+
+    /// Proposes `count` distinct hypotheses, when `agent_hypothesis_mode` is `llm`. With fewer than two, or an error,
+    /// those of `map` mode are used.
+    async fn hypothesize(&self, _task: &Task, _count: usize) -> Result<Vec<Hypothesis>, ReasonerError> {
+        Ok(Vec::new())
+    }
 
     /// Chooses what to look at next. `done` holds the subtasks of earlier plans.
     async fn plan(&self, task: &Task, done: &[Step]) -> Result<Plan, ReasonerError>;

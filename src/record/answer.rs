@@ -4,7 +4,8 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Claim, ConflictRecord, RejectedQuote, SourceRecord, TraceStep, Usage, Verification, verification::evidence_problems,
+    Claim, ConflictRecord, Fallback, RejectedQuote, SourceRecord, TraceStep, Usage, Verification,
+    verification::evidence_problems,
 };
 
 /// How far the corpus answers a question.
@@ -35,6 +36,9 @@ pub struct Answer {
     pub started_at: Timestamp,
     /// `offline`, `model`, or the name of a reasoner of your own.
     pub reasoner: String,
+    /// Set if the offline reasoner answered because the model could not.
+    #[serde(default)]
+    pub fallback: Option<Fallback>,
     /// The question, with any secret in it masked.
     pub question: String,
     /// How far it is answered.

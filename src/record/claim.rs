@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{ClaimId, Evidence, SourceId};
 
 /// How sure a claim or a verdict is. Code lowers it to what the evidence allows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "UPPERCASE")]
 pub enum Confidence {
     /// A lead: the evidence is thin, or another suspect is close.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{AnomalyType, ClaimId, Confidence};
+use super::{AnomalyType, ClaimId, Confidence, RejectedQuote};
 
 /// The four ways in which a fork ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -79,6 +79,21 @@ pub struct ForkUsage {
     pub tokens_in: u64,
     /// Tokens that a model wrote.
     pub tokens_out: u64,
+    /// What those tokens cost, if the model has prices.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cost: Option<f64>,
+}
+
+/// Why the offline reasoner answered in the model's place.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Fallback {
+    /// The first error, a spent budget, or that nothing passed verification.
+    pub reason: String,
+    /// How each of the model's forks ended.
+    pub forks: Vec<ForkRecord>,
+    /// The model's citations that failed their check.
+    pub rejected_quotes: Vec<RejectedQuote>,
 }
 
 impl ForkRecord {

@@ -23,7 +23,7 @@ pub use claim::{Claim, Confidence, RejectedQuote, Statement};
 pub use conflict::{ConflictRecord, ConflictTopic, Resolution};
 pub(crate) use evidence::Reading;
 pub use evidence::{Document, Evidence, ProbeStatus, SourceRecord, Tool};
-pub use fork::{ForkRecord, ForkStatus, ForkUsage};
+pub use fork::{Fallback, ForkRecord, ForkStatus, ForkUsage};
 pub use id::{ClaimId, ConflictId, SourceId};
 pub(crate) use id::{cycle_id, digest};
 pub use probe::Probe;

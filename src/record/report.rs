@@ -4,8 +4,8 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Alert, Anomaly, AnomalyType, Claim, ClaimId, Confidence, ConflictRecord, Evidence, ForkRecord, RejectedQuote,
-    Resolution, Severity, SourceId, SourceRecord, TraceStep, Verification, Window, capitalized,
+    Alert, Anomaly, AnomalyType, Claim, ClaimId, Confidence, ConflictRecord, Evidence, Fallback, ForkRecord,
+    RejectedQuote, Resolution, Severity, SourceId, SourceRecord, TraceStep, Verification, Window, capitalized,
 };
 
 /// The version of the JSON report. Added fields do not raise it.
@@ -40,6 +40,9 @@ pub struct Report {
     pub started_at: Timestamp,
     /// `offline`, `model`, or the name of a reasoner of your own.
     pub reasoner: String,
+    /// Set if the offline reasoner answered because the model could not.
+    #[serde(default)]
+    pub fallback: Option<Fallback>,
     /// How the cycle ended.
     pub outcome: Outcome,
     /// Why there is no root cause.
@@ -157,8 +160,24 @@ pub struct Usage {
     pub skipped_by_memory: u64,
     /// Model tokens, in and out.
     pub tokens: u64,
+    /// What those tokens cost, if the model has prices.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cost: Option<f64>,
     /// The blackboard's own figures.
     pub memory: MemoryUsage,
+}
+
+impl Usage {
+    /// The total with a later run, such as the fallback's.
+    pub(crate) fn then(&self, later: Self) -> Self {
+        Self {
+            llm_calls: self.llm_calls + later.llm_calls,
+            skipped_by_memory: self.skipped_by_memory + later.skipped_by_memory,
+            tokens: self.tokens.saturating_add(later.tokens),
+            cost: self.cost.or(later.cost),
+            memory: later.memory,
+        }
+    }
 }
 
 /// How much the blackboard was used.

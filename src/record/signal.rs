@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::AnomalyType;
 
 /// What a series measures, or what a log pattern complains of. `config/signals.toml` maps names to these.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Signal {

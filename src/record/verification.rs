@@ -132,7 +132,12 @@ impl Report {
     pub(crate) fn confidence_cap(&self) -> (Confidence, Option<&'static str>) {
         let reason = if self.unresolved_conflicts().any(|conflict| conflict.conflict_id.as_str().starts_with("xf-")) {
             "the forks disagree"
-        } else if self.forks.iter().any(|fork| fork.status == ForkStatus::Failed) {
+        } else if self
+            .forks
+            .iter()
+            .chain(self.fallback.iter().flat_map(|fallback| &fallback.forks))
+            .any(|fork| fork.status == ForkStatus::Failed)
+        {
             "a fork failed"
         } else if self.forks.iter().any(|fork| !fork.not_run.is_empty()) {
             "the budget ran out"

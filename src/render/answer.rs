@@ -1,7 +1,7 @@
 //! What an answer says to a person.
 
 use super::outline::{Item, Outline, Section};
-use crate::record::{Answer, AnswerVerdict, FindingSummary, Usage, clip, counted};
+use crate::record::{Answer, AnswerVerdict, Fallback, FindingSummary, Usage, clip, counted};
 
 pub(super) fn outline(answer: &Answer) -> Outline<'_> {
     let named = |finding: &FindingSummary| Item::plain(format!("{}: {}", finding.location, finding.answer));
@@ -42,16 +42,21 @@ pub(super) fn outline(answer: &Answer) -> Outline<'_> {
     };
     Outline {
         headline: answer.question.clone(),
-        lead: Vec::new(),
+        lead: Vec::from_iter(answer.fallback.as_ref().map(fallback)),
         sections: sections.into_iter().filter(|section| !section.items.is_empty()).collect(),
         footer: vec![format!("Verdict: {verdict}."), usage(&answer.usage)],
     }
 }
 
+pub(super) fn fallback(fallback: &Fallback) -> String {
+    format!("The offline reasoner answered, since the model could not: {}.", fallback.reason.trim_end_matches('.'))
+}
+
 pub(super) fn usage(usage: &Usage) -> String {
-    let Usage { llm_calls, skipped_by_memory, tokens, memory, .. } = usage;
+    let Usage { llm_calls, skipped_by_memory, tokens, cost, memory } = usage;
+    let cost = cost.map_or(String::new(), |cost| format!(" cost={cost:.4}"));
     format!(
-        "Usage: llm_calls={llm_calls} skipped_by_memory={skipped_by_memory} tokens={tokens} entries={} hits={} misses={} hit_rate={:.2} conflicts={}",
+        "Usage: llm_calls={llm_calls} skipped_by_memory={skipped_by_memory} tokens={tokens}{cost} entries={} hits={} misses={} hit_rate={:.2} conflicts={}",
         memory.entries, memory.hits, memory.misses, memory.hit_rate, memory.conflicts
     )
 }

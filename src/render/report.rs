@@ -1,7 +1,7 @@
 //! What a report says to a person, and in which order.
 
 use super::{
-    answer::usage,
+    answer::{fallback, usage},
     outline::{Item, Outline, Section},
 };
 use crate::record::{Claim, ClaimId, ForkRecord, ForkStatus, ProbeStatus, Report, capitalized, counted, listed};
@@ -70,7 +70,12 @@ fn lead(report: &Report) -> Vec<String> {
         .as_ref()
         .filter(|_| report.unresolved_conflicts().next().is_none())
         .map(|cause| cause.reasoning.clone());
-    [capitalized(&facts)].into_iter().chain(reasoning).filter(|line| !line.is_empty()).collect()
+    [capitalized(&facts)]
+        .into_iter()
+        .chain(reasoning)
+        .chain(report.fallback.as_ref().map(fallback))
+        .filter(|line| !line.is_empty())
+        .collect()
 }
 
 /// Each answer once, the primary first, with the claims that are about its own component.
@@ -191,5 +196,14 @@ fn footer(report: &Report) -> Vec<String> {
         if report.verification.ok { "verified" } else { "NOT verified" },
         counted(report.rejected_quotes.len(), "quote"),
     );
-    vec![forks, usage(&report.usage)]
+    let tokens: Vec<String> = report
+        .forks
+        .iter()
+        .map(|fork| fork.usage.tokens_in.saturating_add(fork.usage.tokens_out).to_string())
+        .collect();
+    let charged = tokens
+        .iter()
+        .any(|tokens| tokens != "0")
+        .then(|| format!("Tokens by fork, shared calls included: {}", tokens.join(", ")));
+    [Some(forks), Some(usage(&report.usage)), charged].into_iter().flatten().collect()
 }

@@ -174,10 +174,10 @@ fn a_trace_has_only_the_keys_that_the_harness_reads() {
         let run = &runs[lines - 1];
         assert_eq!(
             (&*keys(run), &run["meta"]["success"]),
-            ("agent_id finished_at harness_id meta started_at steps task_id", &true.into())
+            ("task_id agent_id harness_id steps meta started_at finished_at", &true.into())
         );
         let steps = run["steps"].as_array().unwrap();
-        assert!(steps.iter().all(|step| keys(step) == "duration kind name payload t"));
+        assert!(steps.iter().all(|step| keys(step) == "kind name payload t duration"));
         let count = |kind: &str, name: &str| {
             steps.iter().filter(|step| step["kind"] == kind && step["name"].as_str().unwrap().starts_with(name)).count()
         };

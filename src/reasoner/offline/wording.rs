@@ -8,7 +8,7 @@ use crate::record::{
 /// How much of a log line or a change goes into the sentence. The quote has the rest.
 const EXCERPT: usize = 110;
 
-pub(super) fn statement(source: &SourceRecord) -> Option<Statement> {
+pub(crate) fn statement(source: &SourceRecord) -> Option<Statement> {
     let document = &source.document;
     let component = document.component.as_deref()?;
     let mut lines = document.raw_output.lines();

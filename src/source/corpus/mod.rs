@@ -37,7 +37,7 @@ const PASSAGES: usize = 3;
 const NEAR_BEST: f64 = 0.7;
 
 /// The built-in documents, and those that `corpus` in the config names.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Corpus {
     places: Vec<String>,
     stamps: Vec<load::Stamp>,
@@ -99,6 +99,10 @@ impl Corpus {
     /// Whether a file was added, edited or removed since it was read.
     pub(crate) fn is_stale(&self) -> bool {
         !load::list(&self.places).is_ok_and(|(stamps, _)| stamps == self.stamps)
+    }
+
+    pub(crate) fn own_documents(&self) -> usize {
+        self.own.len()
     }
 
     pub(crate) fn notes(&self) -> Vec<String> {

@@ -2,10 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::{
-    reasoner::{Plan, Subtask},
-    record::listed,
-};
+use super::{Plan, Subtask};
+use crate::record::listed;
 
 const MAX_SUBTASKS: usize = 64;
 const MAX_PROBES: usize = 16;

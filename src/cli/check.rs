@@ -1,0 +1,88 @@
+//! `forkdx check`
+
+use anyhow::Result;
+use clap::Args;
+use serde::Serialize;
+use serde_json::json;
+
+use super::{Exit, Format, json, print};
+use crate::{
+    config::{Config, Redactor},
+    reasoner::{ModelReasoner, Wire},
+    record::counted,
+    render::printable,
+    source::Corpus,
+};
+
+#[derive(Args)]
+pub(super) struct Check {
+    /// How to print the result
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+#[derive(Serialize)]
+struct Line {
+    service: &'static str,
+    ok: bool,
+    /// What was found or, if it is not ok, how to fix it.
+    detail: String,
+}
+
+impl Line {
+    fn new(service: &'static str, result: Result<String, String>) -> Self {
+        Self { service, ok: result.is_ok(), detail: result.unwrap_or_else(|problem| problem) }
+    }
+}
+
+impl Check {
+    /// A config that does not load has stopped the program before this.
+    pub(super) async fn run(self, config: Config) -> Result<Exit> {
+        let mut lines =
+            vec![Line::new("config", Ok(format!("valid, with {}", counted(config.agent_diagnostic_forks, "fork"))))];
+        lines.extend(corpus(&config).await);
+        lines.extend(models(&config).await);
+        let redactor = Redactor::new(&config);
+        lines.iter_mut().for_each(|line| redactor.mask_in_place(&mut line.detail));
+        let ok = lines.iter().all(|line| line.ok);
+        let shown = |line: &Line| {
+            format!("{:<5}{:<11}{}\n", if line.ok { "ok" } else { "FAIL" }, line.service, printable(&line.detail))
+        };
+        print(&if self.format == Format::Json {
+            json(&json!({ "ok": ok, "checks": lines }))?
+        } else {
+            lines.iter().map(shown).collect()
+        })?;
+        Ok(if ok { Exit::Done } else { Exit::CouldNotDiagnose })
+    }
+}
+
+async fn corpus(config: &Config) -> Vec<Line> {
+    let results = match Corpus::load(config).await {
+        Ok(corpus) => {
+            let skipped =
+                corpus.notes().into_iter().map(|note| Err(format!("{note} Fix it, or take it out of `corpus`")));
+            [Ok(format!("the built-in documents, and {} of your own", corpus.own_documents()))]
+                .into_iter()
+                .chain(skipped)
+                .collect()
+        }
+        Err(error) => vec![Err(format!("{error}. Correct `corpus` in the config"))],
+    };
+    results.into_iter().map(|result| Line::new("corpus", result)).collect()
+}
+
+async fn models(config: &Config) -> Vec<Line> {
+    let Some(model) = &config.model else {
+        return vec![Line::new("model", Ok("none, so the offline reasoner answers".into()))];
+    };
+    let results =
+        ModelReasoner::new(model, config, Wire::Live).check().await.into_iter().map(|(name, result)| match result {
+            Ok(()) => Ok(format!("{name} answers in valid JSON")),
+            Err(error) if error.is_transient() => {
+                Err(format!("{name}: {error}. Check that the server is running, and `base_url` and `timeout`"))
+            }
+            Err(error) => Err(format!("{name}: {error}")),
+        });
+    results.map(|result| Line::new("model", result)).collect()
+}

@@ -1,0 +1,177 @@
+//! What a model is asked to write. The JSON schemas are derived from these types.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::{
+    config::Hypothesis,
+    reasoner::{Finding, Plan, Subtask, Synthesis, Task, Verdict},
+    record::{AnomalyType, Confidence, Evidence, Probe, Signal, Statement, clip},
+};
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct PlanReply {
+    subtasks: Vec<SubtaskReply>,
+    plan_again: bool,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct SubtaskReply {
+    id: u32,
+    question: String,
+    probes: Vec<ProbeReply>,
+    #[serde(default)]
+    depends_on: Vec<u32>,
+}
+
+/// Flat, since strict modes and small models both do badly with a union of objects.
+#[derive(Deserialize, JsonSchema)]
+struct ProbeReply {
+    kind: ProbeKind,
+    component: Option<String>,
+    #[serde(default)]
+    signals: Vec<Signal>,
+    query: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum ProbeKind {
+    Metrics,
+    Logs,
+    Changes,
+    Calls,
+    Search,
+}
+
+impl PlanReply {
+    pub(super) fn into_plan(self, task: &Task, is_first: bool) -> Result<Plan, String> {
+        let subtask = |reply: SubtaskReply| {
+            let probes: Result<Vec<Probe>, String> =
+                reply.probes.into_iter().map(|probe| probe.into_probe(task, &reply.question)).collect();
+            Ok(Subtask::new(reply.id, clip(&reply.question, 500), probes?).after(reply.depends_on))
+        };
+        let mut subtasks = self.subtasks.into_iter().map(subtask).collect::<Result<Vec<_>, String>>()?;
+        if is_first && subtasks.is_empty() {
+            return Err("the first plan needs at least one subtask".into());
+        }
+        // Whatever the model searches for, the user's own words are searched too.
+        if let Some((first, question)) = subtasks.first_mut().zip(task.question().filter(|_| is_first)) {
+            let own = Probe::Search { query: question.to_owned() };
+            first.probes.retain(|probe| *probe != own);
+            first.probes.insert(0, own);
+        }
+        Ok(Plan { subtasks, plan_again: self.plan_again })
+    }
+}
+
+impl ProbeReply {
+    fn into_probe(self, task: &Task, question: &str) -> Result<Probe, String> {
+        let Self { kind, component, mut signals, query } = self;
+        // In one order, so that forks which ask the same thing share the result.
+        signals.sort();
+        signals.dedup();
+        let known = component.filter(|name| task.baseline().is_some_and(|baseline| baseline.has_component(name)));
+        let component = known.ok_or("a probe needs a `component` that the data names");
+        Ok(match kind {
+            ProbeKind::Metrics => Probe::Metrics { component: component?, signals },
+            ProbeKind::Logs => Probe::Logs { component: component?, signals },
+            ProbeKind::Changes => Probe::Changes { component: component? },
+            ProbeKind::Calls => Probe::Calls { component: component? },
+            ProbeKind::Search => Probe::Search { query: clip(query.as_deref().unwrap_or(question), 500).to_owned() },
+        })
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct FindingReply {
+    statements: Vec<StatementReply>,
+}
+
+/// The evidence comes first, so that the sentence is written from the quote and not the other way round.
+#[derive(Deserialize, JsonSchema)]
+struct StatementReply {
+    evidence: Vec<EvidenceReply>,
+    text: String,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct EvidenceReply {
+    source_id: String,
+    quote: String,
+}
+
+fn statements(replies: Vec<StatementReply>) -> Vec<Statement> {
+    const MOST: usize = 32;
+    let cite = |cited: EvidenceReply| Evidence::new(clip(&cited.source_id, 60).into(), cited.quote.trim());
+    replies
+        .into_iter()
+        .take(MOST)
+        .map(|reply| Statement::new(clip(&reply.text, 1000), reply.evidence.into_iter().take(MOST).map(cite).collect()))
+        .collect()
+}
+
+impl FindingReply {
+    pub(super) fn into_finding(self) -> Finding {
+        Finding::new(statements(self.statements))
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct SynthesisReply {
+    statements: Vec<StatementReply>,
+    reasoning: String,
+    verdict: VerdictReply,
+    anomaly_type: Option<AnomalyType>,
+    component: Option<String>,
+    confidence: Option<Confidence>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum VerdictReply {
+    Concluded,
+    Refuted,
+    Answered,
+    Inconclusive,
+}
+
+impl SynthesisReply {
+    pub(super) fn into_synthesis(self) -> Result<Synthesis, String> {
+        let verdict = match self.verdict {
+            VerdictReply::Concluded => {
+                let (anomaly_type, component) =
+                    self.anomaly_type.zip(self.component).ok_or("`concluded` needs an anomaly_type and a component")?;
+                Verdict::Concluded { anomaly_type, component, confidence: self.confidence.unwrap_or(Confidence::Low) }
+            }
+            VerdictReply::Refuted => Verdict::Refuted,
+            VerdictReply::Answered => Verdict::Answered,
+            VerdictReply::Inconclusive => Verdict::Inconclusive,
+        };
+        Ok(Synthesis::new(verdict, self.reasoning, statements(self.statements)))
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct HypothesesReply {
+    hypotheses: Vec<HypothesisReply>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct HypothesisReply {
+    statement: String,
+    signals: Vec<Signal>,
+    changes: bool,
+}
+
+impl HypothesesReply {
+    pub(super) fn into_hypotheses(self) -> Vec<Hypothesis> {
+        let hypothesis = |(at, reply): (usize, HypothesisReply)| {
+            let mut hypothesis =
+                Hypothesis::new(&format!("model-{}", at + 1), clip(reply.statement.trim(), 200), reply.signals);
+            hypothesis.changes = reply.changes;
+            hypothesis
+        };
+        self.hypotheses.into_iter().take(64).enumerate().map(hypothesis).collect()
+    }
+}

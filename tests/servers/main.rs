@@ -1,0 +1,7 @@
+//! forkdx against real servers, which each test starts on loopback. `.ci/servers` installs them and runs this.
+
+#[expect(dead_code, reason = "the offline suite uses more of it")]
+#[path = "../suite/fixtures.rs"]
+mod fixtures;
+mod llama;
+mod server;

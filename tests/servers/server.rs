@@ -1,0 +1,43 @@
+//! A real server on a free loopback port, stopped when the test ends.
+
+use std::{
+    net::TcpListener,
+    process::{Child, Command},
+    time::Duration,
+};
+
+pub(crate) struct Server {
+    process: Child,
+    pub(crate) url: String,
+}
+
+impl Server {
+    /// `{port}` in an argument becomes the port. It returns once `ready` answers 200.
+    pub(crate) async fn start(program: &str, arguments: &[&str], ready: &str) -> Self {
+        let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port().to_string();
+        let log = tempfile::NamedTempFile::new().unwrap();
+        let mut command = Command::new(program);
+        command.args(arguments.iter().map(|argument| argument.replace("{port}", &port)));
+        let process = command.stdout(log.reopen().unwrap()).stderr(log.reopen().unwrap()).spawn();
+        let process = process.unwrap_or_else(|error| panic!("cannot start {program}: {error}. Run .ci/servers"));
+        let mut server = Self { process, url: format!("http://127.0.0.1:{port}") };
+        for _ in 0..600 {
+            if reqwest::get(format!("{}{ready}", server.url)).await.is_ok_and(|response| response.status().is_success())
+            {
+                return server;
+            }
+            if server.process.try_wait().unwrap().is_some() {
+                break;
+            }
+            tokio::time::sleep(Duration::from_millis(200)).await;
+        }
+        panic!("{program} did not get ready:\n{}", std::fs::read_to_string(log).unwrap());
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        let _ = self.process.kill();
+        let _ = self.process.wait();
+    }
+}
