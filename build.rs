@@ -2,5 +2,6 @@
 
 fn main() {
     println!("cargo::rerun-if-changed=runbooks");
+    println!("cargo::rerun-if-changed=config/packs");
     println!("cargo::rerun-if-changed=corpus/notes");
 }

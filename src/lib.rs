@@ -36,7 +36,9 @@ pub use async_trait::async_trait;
 pub use blackboard::{Board, BoardError};
 #[doc(hidden)]
 pub use cli::main as run_cli;
-pub use config::{Budget, Config, ConfigError, DateOrder, Hypothesis, HypothesisMode, ModelConfig, Provider};
+pub use config::{
+    Budget, Config, ConfigError, DateOrder, Hypothesis, HypothesisMode, ModelConfig, PrometheusConfig, Provider,
+};
 pub use cycle::run_cycle;
 pub use detect::Baseline;
 pub use engine::Engine;
@@ -49,7 +51,7 @@ pub use reasoner::{
 pub use record::{
     Alert, Anomaly, AnomalyType, Answer, AnswerVerdict, BoardConflict, Change, Claim, ClaimId, Confidence, ConflictId,
     ConflictRecord, ConflictTopic, Document, Evidence, Fallback, FindingSummary, ForkRecord, ForkStatus, ForkUsage,
-    LogLine, MemoryUsage, Outcome, Probe, ProbeStatus, RejectedQuote, Report, Resolution, Retraction, RootCause,
+    LogLine, MemoryUsage, Outcome, Probe, ProbeStatus, Query, RejectedQuote, Report, Resolution, Retraction, RootCause,
     Series, Severity, Signal, SourceId, SourceRecord, Statement, Suspect, Telemetry, Tool, Usage, Verification, Window,
 };
-pub use source::{Corpus, FolderSource, Source, SourceError};
+pub use source::{Corpus, FolderSource, PrometheusSource, Source, SourceError};

@@ -2,16 +2,27 @@
 
 mod corpus;
 mod forks;
+mod measure;
+mod prometheus;
+
+#[expect(dead_code, reason = "the tests use more of it")]
+#[path = "../../tests/suite/fixtures.rs"]
+mod fixtures;
+#[expect(dead_code, reason = "the tests use more of it")]
+#[path = "../../tests/servers/history.rs"]
+mod history;
 #[expect(dead_code, reason = "the tests use more of it")]
 #[path = "../../tests/suite/investigator.rs"]
 mod investigator;
-mod measure;
+#[expect(dead_code, reason = "the tests use more of it")]
+#[path = "../../tests/servers/server.rs"]
+mod server;
 
 type Part = (&'static str, fn() -> anyhow::Result<()>);
 
 fn main() -> anyhow::Result<()> {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    let parts: [Part; 2] = [("corpus", corpus::run), ("forks", forks::run)];
+    let parts: [Part; 3] = [("corpus", corpus::run), ("forks", forks::run), ("prometheus", prometheus::run)];
     for (name, run) in parts.into_iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|word| word == name))
     {
         println!("## {name}");

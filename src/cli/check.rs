@@ -5,13 +5,13 @@ use clap::Args;
 use serde::Serialize;
 use serde_json::json;
 
-use super::{Exit, Format, json, print};
+use super::{Exit, Format, json, live::Live, print};
 use crate::{
     config::{Config, Redactor},
     reasoner::{ModelReasoner, Wire},
     record::counted,
     render::printable,
-    source::Corpus,
+    source::{Corpus, PrometheusSource, Source, some_of},
 };
 
 #[derive(Args)]
@@ -19,6 +19,8 @@ pub(super) struct Check {
     /// How to print the result
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+    #[command(flatten)]
+    live: Live,
 }
 
 #[derive(Serialize)]
@@ -37,11 +39,15 @@ impl Line {
 
 impl Check {
     /// A config that does not load has stopped the program before this.
-    pub(super) async fn run(self, config: Config) -> Result<Exit> {
+    pub(super) async fn run(self, mut config: Config) -> Result<Exit> {
+        let server = self.live.source(&mut config)?;
         let mut lines =
             vec![Line::new("config", Ok(format!("valid, with {}", counted(config.agent_diagnostic_forks, "fork"))))];
         lines.extend(corpus(&config).await);
         lines.extend(models(&config).await);
+        if let Some(server) = server {
+            lines.extend(prometheus(&server, &config).await);
+        }
         let redactor = Redactor::new(&config);
         lines.iter_mut().for_each(|line| redactor.mask_in_place(&mut line.detail));
         let ok = lines.iter().all(|line| line.ok);
@@ -85,4 +91,24 @@ async fn models(config: &Config) -> Vec<Line> {
             Err(error) => Err(format!("{name}: {error}")),
         });
     results.map(|result| Line::new("model", result)).collect()
+}
+
+async fn prometheus(server: &PrometheusSource, config: &Config) -> Vec<Line> {
+    let results = match server.read(config).await {
+        Ok(telemetry) => {
+            let mut components: Vec<String> = telemetry.series.iter().map(|series| series.component.clone()).collect();
+            components.sort();
+            components.dedup();
+            let packs = format!("packs: {}", Vec::from_iter(server.packs().await).join(", "));
+            let found = format!(
+                "{} series of {}: {}",
+                telemetry.series.len(),
+                counted(components.len(), "component"),
+                some_of(&components, 40)
+            );
+            [Ok(packs), Ok(found)].into_iter().chain(telemetry.blind_spots.into_iter().map(Err)).collect()
+        }
+        Err(error) => vec![Err(error.to_string())],
+    };
+    results.into_iter().map(|result| Line::new("prometheus", result)).collect()
 }

@@ -2,35 +2,77 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail, ensure};
+use async_trait::async_trait;
 use clap::Args;
 use serde_json::json;
 
-use super::{Exit, Format, json, run::RunOptions};
+use super::{Exit, Format, json, live::Live, run::RunOptions};
 use crate::{
     config::Config,
     cycle::run_cycle,
-    record::{Outcome, Trace},
-    source::FolderSource,
+    record::{Alert, Outcome, Telemetry, Trace},
+    source::{self, FolderSource, Source, SourceError},
 };
 
 #[derive(Args)]
 pub(super) struct Diagnose {
     /// A folder with any of metrics.csv, logs/, topology.csv, changes.csv and alert.json; or one metrics file
-    path: PathBuf,
+    path: Option<PathBuf>,
     /// How many hypotheses to test at once [default: agent_diagnostic_forks, which is 1]
     #[arg(long, value_name = "N")]
     forks: Option<usize>,
+    /// The alert, in the form of alert.json, in place of any that the source has
+    #[arg(long, value_name = "FILE")]
+    alert: Option<PathBuf>,
+    /// Export what was read from Prometheus as a new incident folder
+    #[arg(long, value_name = "DIR", conflicts_with = "path")]
+    save: Option<PathBuf>,
     #[command(flatten)]
     options: RunOptions,
+    #[command(flatten)]
+    live: Live,
+}
+
+/// A source, with what the flags add to its reading.
+struct Incident {
+    source: Box<dyn Source>,
+    alerts: Option<Vec<Alert>>,
+    save: Option<PathBuf>,
+}
+
+#[async_trait]
+impl Source for Incident {
+    async fn read(&self, config: &Config) -> Result<Telemetry, SourceError> {
+        let mut telemetry = self.source.read(config).await?;
+        telemetry.alerts = self.alerts.clone().unwrap_or(telemetry.alerts);
+        if let Some(folder) = &self.save {
+            source::mask(&mut telemetry, config);
+            source::save(&telemetry, folder).map_err(|error| SourceError::BadInput(format!("{error:#}")))?;
+        }
+        Ok(telemetry)
+    }
 }
 
 impl Diagnose {
     pub(super) async fn run(self, mut config: Config) -> Result<Exit> {
         config.agent_diagnostic_forks = self.forks.unwrap_or(config.agent_diagnostic_forks);
         config.check().context("--forks")?;
+        ensure!(self.path.is_none() || !self.live.is_asked_for(), "give a path or the Prometheus flags, not both");
+        let source: Box<dyn Source> = match &self.path {
+            Some(path) => Box::new(FolderSource::new(path)),
+            None => match self.live.source(&mut config)? {
+                Some(source) => Box::new(source),
+                None => bail!("name an incident folder, or a server with --prometheus URL"),
+            },
+        };
+        self.save.as_deref().map(source::check_unused).transpose()?;
+        let read_alerts = |path: PathBuf| {
+            source::read_alerts(&source::read_text(&path)?, &config).with_context(|| path.display().to_string())
+        };
+        let incident = Incident { source, alerts: self.alert.map(read_alerts).transpose()?, save: self.save };
         let (engine, mut trace) = (self.options.engine(config).await?, self.options.trace_file()?);
-        let report = run_cycle(&engine, &FolderSource::new(&self.path)).await?;
+        let report = run_cycle(&engine, &incident).await?;
         self.options.print(&match self.options.format {
             Format::Text => report.to_text(),
             Format::Json => json(&report)?,
@@ -38,13 +80,8 @@ impl Diagnose {
         })?;
         let success = matches!(report.outcome, Outcome::Diagnosed | Outcome::Healthy);
         let meta = json!({ "success": success, "answer": report.headline(), "forks": report.forks.len(), "usage": report.usage });
-        trace.add(&Trace::new(
-            &self.path.to_string_lossy(),
-            &report.reasoner,
-            report.started_at,
-            &report.trace,
-            meta,
-        ))?;
+        let task = self.path.map_or("prometheus".into(), |path| path.display().to_string());
+        trace.add(&Trace::new(&task, &report.reasoner, report.started_at, &report.trace, meta))?;
         Ok(Exit::of(&report.verification, report.outcome == Outcome::Failed))
     }
 }

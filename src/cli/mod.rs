@@ -3,6 +3,7 @@
 mod ask;
 mod check;
 mod diagnose;
+mod live;
 mod run;
 mod session;
 mod verify;
@@ -42,8 +43,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Diagnose an incident folder, or one metrics file
-    Diagnose(diagnose::Diagnose),
+    /// Diagnose an incident folder, one metrics file, or what a Prometheus server shows
+    Diagnose(Box<diagnose::Diagnose>),
     /// Answer a question from the runbooks, the built-in notes and your own documents
     Ask(ask::Ask),
     /// Answer a series of questions on one board

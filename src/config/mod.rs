@@ -4,6 +4,7 @@ mod budget;
 mod hypothesis;
 mod layers;
 mod model;
+mod prometheus;
 mod range;
 mod redact;
 mod rules;
@@ -16,6 +17,8 @@ pub use budget::Budget;
 pub use hypothesis::{Hypothesis, HypothesisMode};
 pub use layers::ConfigError;
 pub use model::{ModelConfig, Provider};
+pub use prometheus::PrometheusConfig;
+pub(crate) use prometheus::{PromQuery, QueryKind, RollUp, duration};
 pub(crate) use redact::Redactor;
 pub(crate) use rules::{Meaning, Pattern, Rules, Worse};
 
@@ -58,6 +61,8 @@ pub struct Config {
     pub budget: Budget,
     /// The language model. Without one, the offline reasoner answers.
     pub model: Option<ModelConfig>,
+    /// The server that `forkdx diagnose` reads when it is given no path.
+    pub prometheus: Option<PrometheusConfig>,
     /// Secrets to mask, beside the built-in kinds.
     pub(crate) redact: Vec<Pattern>,
     /// Hypotheses beside the built-in ones.
@@ -65,6 +70,7 @@ pub struct Config {
     pub hypotheses: Vec<Hypothesis>,
     pub(crate) metric_rule: Vec<rules::MetricRule>,
     pub(crate) log_rule: Vec<rules::LogRule>,
+    pub(crate) noise_floor: Vec<rules::NoiseFloor>,
 }
 
 /// Whether the day or the month comes first in a date.
@@ -117,10 +123,12 @@ impl Default for Config {
             corpus: Vec::new(),
             budget: Budget::default(),
             model: None,
+            prometheus: None,
             redact: Vec::new(),
             hypotheses: Vec::new(),
             metric_rule: Vec::new(),
             log_rule: Vec::new(),
+            noise_floor: Vec::new(),
         }
     }
 }
@@ -129,4 +137,9 @@ impl Config {
     pub(crate) fn fork_deadline(&self) -> Duration {
         Duration::from_secs_f64(self.agent_fork_deadline)
     }
+}
+
+/// The value of an environment variable, if it has one.
+pub(crate) fn secret(variable: &str) -> Option<String> {
+    std::env::var(variable).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
 }

@@ -114,7 +114,7 @@ impl ModelConfig {
     }
 
     pub(crate) fn key(&self) -> Option<String> {
-        std::env::var(self.key_variable()).ok().map(|key| key.trim().to_owned()).filter(|key| !key.is_empty())
+        super::secret(self.key_variable())
     }
 
     /// A local server often has a context of 4,096 tokens, for the prompt and the reply together.

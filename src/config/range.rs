@@ -39,6 +39,10 @@ impl Config {
             return Err(Invalid { key, advice: format!("is {value}. Set it between {low} and {high}") });
         }
         self.zone()?;
+        // The URL may be left to the --prometheus flag.
+        if let Some(server) = self.prometheus.as_ref().filter(|server| !server.url.is_empty()) {
+            server.check().map_err(|advice| Invalid { key: "prometheus", advice })?;
+        }
         if let Some(model) = &self.model {
             model.check().map_err(|advice| Invalid { key: "model", advice })?;
             if self.budget.cost.is_some() && !model.is_priced() {

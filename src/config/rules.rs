@@ -55,8 +55,15 @@ pub(crate) struct LogRule {
     signal: Signal,
 }
 
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct NoiseFloor {
+    pattern: Pattern,
+    floor: f64,
+}
+
 /// What a metric's name says about it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Meaning {
     pub(crate) signal: Signal,
     pub(crate) worse: Worse,
@@ -64,6 +71,8 @@ pub(crate) struct Meaning {
     pub(crate) events: bool,
     pub(crate) named_counter: bool,
     pub(crate) percent: bool,
+    /// The smallest move that means anything.
+    pub(crate) floor: f64,
 }
 
 static BUILT_IN: LazyLock<Config> =
@@ -102,6 +111,13 @@ impl Rules<'_> {
                 || (signal == Signal::Checkpoint && has(&["failed", "failures"])),
             named_counter: has(&["total", "count", "sum", "bucket", "counter"]),
             percent: has(&["percent", "pct", "percentage"]) || name.contains('%'),
+            floor: self
+                .0
+                .noise_floor
+                .iter()
+                .chain(&BUILT_IN.noise_floor)
+                .find(|rule| matches(&rule.pattern) || rule.pattern.0.is_match(name))
+                .map_or(0.0, |rule| rule.floor),
         })
     }
 

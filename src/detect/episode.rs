@@ -56,7 +56,7 @@ pub(super) fn in_track(track: &Track<'_>) -> Option<Episode> {
     let found = track.directions().iter().filter_map(|&direction| {
         let values: Vec<f64> = track.values.iter().map(|value| value * direction).collect();
         let run = strongest_run(&values, |usual, level, spread| {
-            track.noise_multiple(usual * direction, level * direction, spread)
+            track.noise_multiple(usual * direction, level * direction, spread.max(track.slack(usual)))
         })?;
         Some(run.episode(&track.times, weight(track.meaning.signal, direction < 0.0)))
     });

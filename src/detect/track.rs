@@ -53,7 +53,18 @@ impl<'a> Track<'a> {
         } else {
             None
         };
-        Self { index, series, meaning, times, values, per_second, grain, full }
+        Self { index, series, meaning, times, values, per_second, grain: grain.max(meaning.floor), full }
+    }
+
+    /// The noise below which a move opens no incident by itself: a CPU that goes from 2% to 15% is not running out.
+    pub(super) fn slack(&self, before: f64) -> f64 {
+        let runs_out = matches!(
+            self.meaning.signal,
+            Signal::Cpu | Signal::Memory | Signal::Disk | Signal::Busy | Signal::Backpressure
+        );
+        self.full
+            .filter(|_| runs_out && self.meaning.worse == Worse::Up)
+            .map_or(0.0, |full| NOISE_FLOOR * (full - before))
     }
 
     /// +1 where a rise is harmful and -1 where a fall is.

@@ -65,6 +65,9 @@ pub struct Document {
     /// A hash of the points or the document behind it, which shows an edit that `raw_output` hides.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub digest: Option<String>,
+    /// For a live source, the queries that it came from.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub queries: Vec<Query>,
     /// The text that quotes are checked against.
     pub raw_output: String,
     /// For a passage, the id of its document.
@@ -72,6 +75,22 @@ pub struct Document {
     pub(crate) origin: Option<String>,
     #[serde(skip)]
     pub(crate) reading: Reading,
+}
+
+/// What a live source was asked, and how to see its answer again.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Query {
+    /// The query, in the source's own language.
+    pub query: String,
+    /// The start of its range.
+    pub start: Timestamp,
+    /// The end of its range.
+    pub end: Timestamp,
+    /// The time between its points.
+    pub step_seconds: u64,
+    /// A page that opens it.
+    pub link: String,
 }
 
 /// The values behind a document's text, so that the offline reasoner parses no prose.
@@ -96,6 +115,7 @@ impl Document {
             location: None,
             digest: None,
             raw_output,
+            queries: Vec::new(),
             origin: None,
             reading: Reading::Text,
         }

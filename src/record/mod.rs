@@ -22,7 +22,7 @@ pub use answer::{Answer, AnswerVerdict, BoardConflict, FindingSummary, Retractio
 pub use claim::{Claim, Confidence, RejectedQuote, Statement};
 pub use conflict::{ConflictRecord, ConflictTopic, Resolution};
 pub(crate) use evidence::Reading;
-pub use evidence::{Document, Evidence, ProbeStatus, SourceRecord, Tool};
+pub use evidence::{Document, Evidence, ProbeStatus, Query, SourceRecord, Tool};
 pub use fork::{Fallback, ForkRecord, ForkStatus, ForkUsage};
 pub use id::{ClaimId, ConflictId, SourceId};
 pub(crate) use id::{cycle_id, digest};

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::Severity;
+use super::{Query, Severity};
 
 /// Everything that a source knows about an incident. Each part is optional.
 #[derive(Clone, Debug, Default)]
@@ -48,6 +48,7 @@ pub struct Series {
     pub(crate) times: Arc<[i64]>,
     /// One for each time; NaN where the value is missing.
     pub(crate) values: Vec<f64>,
+    pub(crate) origin: Option<Arc<Query>>,
 }
 
 impl Series {
@@ -60,6 +61,7 @@ impl Series {
             component: component.to_owned(),
             metric: metric.to_owned(),
             caller: None,
+            origin: None,
             times: points.keys().copied().collect(),
             values: points.into_values().collect(),
         }
@@ -96,12 +98,14 @@ pub struct Change {
     pub component: String,
     /// What was done.
     pub description: String,
+    #[serde(skip)]
+    pub(crate) origin: Option<Arc<Query>>,
 }
 
 impl Change {
     /// A change to `component`.
     pub fn new(time: Timestamp, component: &str, description: &str) -> Self {
-        Self { time, component: component.to_owned(), description: description.to_owned() }
+        Self { time, component: component.to_owned(), description: description.to_owned(), origin: None }
     }
 }
 

@@ -21,7 +21,8 @@ pub(super) fn render(outline: &Outline<'_>) -> String {
 }
 
 fn write_item(lines: &mut Vec<String>, indent: &str, marker: &str, item: &Item<'_>) {
-    lines.push(format!("{indent}{marker} {}", escaped(&item.text)));
+    let link = item.link.map_or(String::new(), |link| format!(" ([graph](<{link}>))"));
+    lines.push(format!("{indent}{marker} {}{link}", escaped(&item.text)));
     let indent = format!("{indent}{}", " ".repeat(marker.len() + 1));
     lines.extend(
         item.evidence

@@ -21,6 +21,8 @@ pub(super) struct Section<'a> {
 pub(super) struct Item<'a> {
     pub(super) text: String,
     pub(super) evidence: &'a [Evidence],
+    /// A page that shows the evidence.
+    pub(super) link: Option<&'a str>,
     pub(super) children: Vec<Item<'a>>,
 }
 
@@ -30,7 +32,7 @@ impl<'a> Item<'a> {
     }
 
     pub(super) fn claim(claim: &'a Claim) -> Self {
-        Self { text: claim.text.clone(), evidence: &claim.evidence, children: Vec::new() }
+        Self { text: claim.text.clone(), evidence: &claim.evidence, ..Self::default() }
     }
 }
 

@@ -11,16 +11,16 @@ pub(super) fn outline(report: &Report) -> Outline<'_> {
     // A single fork rules things out on the way to its conclusion.
     let (calm, evidence): (Vec<_>, Vec<_>) = own.partition(|claim| shows_calm(report, claim));
     let ruled_out = forks(report, ForkStatus::Refuted).map(|fork| Item {
-        children: claims(report, &fork.claim_ids).map(Item::claim).collect(),
+        children: claims(report, &fork.claim_ids).map(|claim| linked(report, claim)).collect(),
         ..Item::plain(lead_of(fork))
     });
     let disputed = report.unresolved_conflicts().next().is_some();
     let sections = [
         Section::new("Problems", report.verification.problems.iter().map(Item::plain)),
-        Section::new("Evidence", evidence.into_iter().filter(|_| !disputed).map(Item::claim)),
+        Section::new("Evidence", evidence.into_iter().filter(|_| !disputed).map(|claim| linked(report, claim))),
         Section::new("Decide between", sides(report)),
         Section::new("To settle it", checks(report)),
-        Section::new("Ruled out", ruled_out.chain(calm.into_iter().map(Item::claim))),
+        Section::new("Ruled out", ruled_out.chain(calm.into_iter().map(|claim| linked(report, claim)))),
         Section::new("Not settled", unsettled(report)),
         next_steps(report, true),
         next_steps(report, false),
@@ -36,6 +36,21 @@ fn forks(report: &Report, status: ForkStatus) -> impl Iterator<Item = &ForkRecor
 
 fn claims<'a>(report: &'a Report, ids: &'a [ClaimId]) -> impl Iterator<Item = &'a Claim> {
     ids.iter().filter_map(|id| report.claim(id))
+}
+
+fn linked<'a>(report: &'a Report, claim: &'a Claim) -> Item<'a> {
+    let mut queries = claim
+        .evidence
+        .iter()
+        .filter_map(|cited| report.source(&cited.source_id))
+        .flat_map(|source| &source.document.queries);
+    let link = queries.next().map(|query| query.link.as_str());
+    Item {
+        link: link.filter(|link| {
+            link.starts_with("http") && !link.contains(|c: char| !c.is_ascii_graphic() || "<>".contains(c))
+        }),
+        ..Item::claim(claim)
+    }
 }
 
 fn shows_calm(report: &Report, claim: &Claim) -> bool {
@@ -101,7 +116,7 @@ fn sides(report: &Report) -> Vec<Item<'_>> {
             children: claims(report, &fork.claim_ids)
                 .enumerate()
                 .filter(is_own)
-                .map(|(_, claim)| Item::claim(claim))
+                .map(|(_, claim)| linked(report, claim))
                 .collect(),
             ..Item::plain(format!(
                 "{} (fork{} {})",

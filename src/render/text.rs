@@ -25,6 +25,11 @@ pub(super) fn render(outline: &Outline<'_>) -> String {
             );
         }
     }
+    // One link is enough for a terminal, where each takes several lines.
+    let items = outline.sections.iter().flat_map(|section| &section.items);
+    if let Some(link) = items.flat_map(|item| [item].into_iter().chain(&item.children)).find_map(|item| item.link) {
+        out.push_str(&format!("\nGraph of the first evidence\n  {link}\n"));
+    }
     if !outline.footer.is_empty() {
         out.push('\n');
         outline.footer.iter().for_each(|line| wrap(&mut out, WIDTH, "", line));

@@ -3,19 +3,23 @@
 pub(crate) mod corpus;
 mod folder;
 mod probe;
+mod prometheus;
 mod recheck;
+
+use std::sync::Arc;
 
 use async_trait::async_trait;
 
 pub use corpus::Corpus;
 pub use folder::FolderSource;
-pub(crate) use folder::text as read_text;
+pub(crate) use folder::{check_unused, read_alerts, read_time, save, text as read_text};
 pub(crate) use probe::answer;
+pub use prometheus::PrometheusSource;
 pub(crate) use recheck::{changed_passages, changed_sources};
 
 use crate::{
     config::{Config, Redactor},
-    record::Telemetry,
+    record::{Query, Telemetry},
 };
 
 /// Supplies a cycle's telemetry. It is read once, and every probe of every fork is answered from that one reading.
@@ -62,7 +66,21 @@ pub(crate) fn mask(telemetry: &mut Telemetry, config: &Config) {
         .chain(alerts.flatten())
         .chain(remarks)
         .for_each(|text| redactor.mask_in_place(text));
+    let series = telemetry.series.iter_mut().map(|series| &mut series.origin);
+    for origin in series.chain(telemetry.changes.iter_mut().flatten().map(|change| &mut change.origin)).flatten() {
+        let query = redactor.mask(&origin.query);
+        // The link holds the query too, in a form that no pattern would match.
+        if query != origin.query {
+            *origin = Arc::new(Query { query, link: String::new(), ..(**origin).clone() });
+        }
+    }
     for (component, lines) in std::mem::take(&mut telemetry.logs) {
         telemetry.logs.entry(redactor.mask(&component)).or_default().extend(lines);
     }
+}
+
+/// The first few of a list that may be long.
+pub(crate) fn some_of(names: &[String], most: usize) -> String {
+    let more = if names.len() > most { format!(" and {} more", names.len() - most) } else { String::new() };
+    format!("{}{more}", names[..names.len().min(most)].join(", "))
 }

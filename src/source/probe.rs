@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use super::corpus::{self, Corpus};
 use crate::{
     detect::Baseline,
-    record::{self, Detail, Document, Probe, ProbeStatus, Reading, Shift, Signal, Tool, clip, figures, listed},
+    record::{self, Detail, Document, Probe, ProbeStatus, Query, Reading, Shift, Signal, Tool, clip, figures, listed},
 };
 
 /// The most series, patterns or changes that one result shows.
@@ -66,10 +66,11 @@ fn metrics(baseline: &Baseline, component: &str, signals: &[Signal]) -> Vec<Docu
     for mut group in moved {
         group.retain(|shift| shift.moved());
         let shown = &group[..group.len().min(SHOWN)];
-        let digest = Some(digest(baseline, shown));
+        let (digest, queries) = (Some(digest(baseline, shown)), queries(baseline, shown));
         documents.push(Document {
             truncated: group.len() > SHOWN,
             digest,
+            queries,
             ..found(Tool::Metrics, group[0], lines(shown))
         });
     }
@@ -81,6 +82,7 @@ fn metrics(baseline: &Baseline, component: &str, signals: &[Signal]) -> Vec<Docu
         let raw_output = format!("{component}: {} series of {names} compared, 0 moved\n{}", all.len(), lines(&samples));
         documents.push(Document {
             digest: Some(digest(baseline, &all)),
+            queries: queries(baseline, &samples),
             reading: Reading::Steady(samples.iter().map(|shift| shift.signal).collect()),
             ..Document::new(Tool::Metrics, ProbeStatus::Empty, raw_output)
         });
@@ -92,6 +94,20 @@ fn metrics(baseline: &Baseline, component: &str, signals: &[Signal]) -> Vec<Docu
         );
     }
     documents
+}
+
+fn queries(baseline: &Baseline, shifts: &[&Shift]) -> Vec<Query> {
+    let all = &baseline.telemetry.series;
+    let series = |shift: &&Shift| {
+        shift
+            .levels()
+            .map(|levels| &all[levels.series])
+            .or_else(|| all.iter().find(|series| series.component == shift.component))
+    };
+    let mut queries: Vec<Query> =
+        shifts.iter().filter_map(series).filter_map(|series| series.origin.as_deref().cloned()).collect();
+    queries.dedup();
+    queries
 }
 
 fn line(shift: &Shift) -> String {
@@ -160,7 +176,12 @@ fn changes(baseline: &Baseline, component: &str) -> Vec<Document> {
         change.description = clip(&change.description.split_whitespace().collect::<Vec<_>>().join(" "), 300).to_owned();
         let raw_output = format!("{} {component}: {}", second(change.time), change.description).trim_end().to_owned();
         let document = Document::new(Tool::Changes, ProbeStatus::Found, raw_output);
-        Document { truncated: recent.len() > SHOWN, reading: Reading::Changed(change), ..document }
+        Document {
+            truncated: recent.len() > SHOWN,
+            queries: change.origin.as_deref().cloned().into_iter().collect(),
+            reading: Reading::Changed(change),
+            ..document
+        }
     });
     documents.collect()
 }

@@ -3,5 +3,8 @@
 #[expect(dead_code, reason = "the offline suite uses more of it")]
 #[path = "../suite/fixtures.rs"]
 mod fixtures;
+mod history;
 mod llama;
+mod packs;
+mod prometheus;
 mod server;

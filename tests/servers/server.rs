@@ -12,7 +12,8 @@ pub(crate) struct Server {
 }
 
 impl Server {
-    /// `{port}` in an argument becomes the port. It returns once `ready` answers 200.
+    /// `{port}` in an argument becomes the port. It returns once the route `ready` answers 200 or, if that is no
+    /// route, once the server has logged it.
     pub(crate) async fn start(program: &str, arguments: &[&str], ready: &str) -> Self {
         let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port().to_string();
         let log = tempfile::NamedTempFile::new().unwrap();
@@ -22,8 +23,13 @@ impl Server {
         let process = process.unwrap_or_else(|error| panic!("cannot start {program}: {error}. Run .ci/servers"));
         let mut server = Self { process, url: format!("http://127.0.0.1:{port}") };
         for _ in 0..600 {
-            if reqwest::get(format!("{}{ready}", server.url)).await.is_ok_and(|response| response.status().is_success())
-            {
+            let is_ready = match ready.starts_with('/') {
+                true => {
+                    reqwest::get(format!("{}{ready}", server.url)).await.is_ok_and(|reply| reply.status().is_success())
+                }
+                false => std::fs::read_to_string(&log).unwrap().contains(ready),
+            };
+            if is_ready {
                 return server;
             }
             if server.process.try_wait().unwrap().is_some() {
@@ -39,5 +45,24 @@ impl Drop for Server {
     fn drop(&mut self) {
         let _ = self.process.kill();
         let _ = self.process.wait();
+    }
+}
+
+/// A process on each core that spins until this is dropped, and for two minutes at most.
+pub(crate) struct BusyCores(Vec<Child>);
+
+impl BusyCores {
+    pub(crate) fn start() -> Self {
+        let spin = |_| Command::new("bash").args(["-c", "while ((SECONDS < 120)); do :; done"]).spawn().unwrap();
+        Self((0..std::thread::available_parallelism().unwrap().get()).map(spin).collect())
+    }
+}
+
+impl Drop for BusyCores {
+    fn drop(&mut self) {
+        for process in &mut self.0 {
+            let _ = process.kill();
+            let _ = process.wait();
+        }
     }
 }

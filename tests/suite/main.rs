@@ -11,6 +11,7 @@ mod forks;
 mod investigator;
 mod model;
 mod model_errors;
+mod prometheus;
 mod readme;
 mod scripted;
 mod verify;

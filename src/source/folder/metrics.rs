@@ -54,13 +54,13 @@ pub(super) fn read(text: &str, config: &Config, clock: &mut Clock, telemetry: &m
     let unnamed = telemetry.series.iter().filter(|series| !series.name.contains(&series.component));
     let unnamed: Vec<String> = unnamed.map(|series| series.name.clone()).collect();
     if !unnamed.is_empty() {
-        let (names, component) = (some_of(&unnamed), name::UNNAMED);
+        let (names, component) = (some_of(&unnamed, 5), name::UNNAMED);
         telemetry.notes.push(format!("Filed under `{component}`, since they are not named <component>_<metric> and have no component label: {names}."));
     }
     if telemetry.series.is_empty() {
         telemetry.blind_spots.push("the metrics file has no values".into());
     } else if !empty.is_empty() {
-        telemetry.notes.push(format!("Skipped, with no values: {}.", some_of(&empty)));
+        telemetry.notes.push(format!("Skipped, with no values: {}.", some_of(&empty, 5)));
     }
     Ok(())
 }
@@ -194,7 +194,7 @@ impl Reader<'_> {
             }
         }
         if !texts.is_empty() {
-            telemetry.notes.push(format!("Skipped, with text and no numbers: {}.", some_of(&texts)));
+            telemetry.notes.push(format!("Skipped, with text and no numbers: {}.", some_of(&texts, 5)));
         }
         if order.times.len() < times.len() {
             telemetry.notes.push(format!(

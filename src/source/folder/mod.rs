@@ -7,6 +7,7 @@ mod metrics;
 mod name;
 mod number;
 mod records;
+mod save;
 mod spelling;
 mod stamp;
 mod table;
@@ -18,10 +19,17 @@ use std::{
 
 use anyhow::{Context, Result, bail};
 use async_trait::async_trait;
+use jiff::Timestamp;
 
 use self::clock::Clock;
-use super::{Source, SourceError};
-use crate::{config::Config, pool, record::Telemetry};
+pub(crate) use self::save::{check_unused, save};
+pub(super) use self::{name::series as named_series, spelling::reconcile as reconcile_names};
+use super::{Source, SourceError, some_of};
+use crate::{
+    config::Config,
+    pool,
+    record::{Alert, Telemetry},
+};
 
 /// A larger file is refused before it is read.
 const MAX_FILE_BYTES: u64 = 2 << 30;
@@ -63,6 +71,9 @@ fn read(path: &Path, config: &Config) -> Result<Telemetry> {
                 telemetry.changes = Some(records::changes(&text(&file)?, &mut clock).with_context(context)?)
             }
             "alert.json" => telemetry.alerts = alert::read(&text(&file)?, config, &mut clock).with_context(context)?,
+            "blind_spots.txt" => telemetry
+                .blind_spots
+                .extend(text(&file)?.lines().filter(|line| !line.trim().is_empty()).map(str::to_owned)),
             "logs" if file.is_dir() => log_files = entries(&file)?,
             other if other.ends_with(".md") => {}
             _ => unused.push(name),
@@ -71,7 +82,7 @@ fn read(path: &Path, config: &Config) -> Result<Telemetry> {
     logs::read(&log_files, &mut clock, &mut telemetry);
     spelling::reconcile(&mut telemetry);
     if !unused.is_empty() {
-        telemetry.notes.push(format!("Not read: {}.", some_of(&unused)));
+        telemetry.notes.push(format!("Not read: {}.", some_of(&unused, 5)));
     }
     telemetry.notes.extend(clock.assumption());
     Ok(telemetry)
@@ -105,9 +116,12 @@ pub(crate) fn text(path: &Path) -> Result<String> {
     Ok(encoding_rs::UTF_8.decode(&fs::read(path).with_context(context)?).0.into_owned())
 }
 
-/// The first few of a list that may be long.
-fn some_of(names: &[String]) -> String {
-    const NAMED: usize = 5;
-    let more = if names.len() > NAMED { format!(" and {} more", names.len() - NAMED) } else { String::new() };
-    format!("{}{more}", names[..names.len().min(NAMED)].join(", "))
+/// A time as it may stand in a file.
+pub(crate) fn read_time(text: &str, config: &Config) -> Result<Timestamp> {
+    Clock::new(config)?.read(text)
+}
+
+/// Alerts in any form that `alert.json` may have.
+pub(crate) fn read_alerts(text: &str, config: &Config) -> Result<Vec<Alert>> {
+    alert::read(text, config, &mut Clock::new(config)?)
 }

@@ -12,8 +12,11 @@ use crate::{config::Config, record::Series};
 /// The component of a series whose name gives none.
 pub(super) const UNNAMED: &str = "system";
 
-/// A series named `<component>_<metric>`, `<callee>_<metric>-from-<caller>` or `metric{label="value"}`.
-pub(super) fn series(name: &str, config: &Config, times: Arc<[i64]>, values: Vec<f64>) -> Series {
+/// A series named `<component>_<metric>`, `<callee>_<metric>-from-<caller>` or `metric{label="value"}`. A remark
+/// in brackets, such as ` [ms]`, may follow.
+pub(in crate::source) fn series(name: &str, config: &Config, times: Arc<[i64]>, values: Vec<f64>) -> Series {
+    let full = name.to_owned();
+    let name = name.rsplit_once(" [").filter(|_| name.ends_with(']')).map_or(name, |(name, _)| name);
     let (component, metric, caller) = match name.split_once('{').filter(|_| name.ends_with('}')) {
         Some((metric, labels)) => labelled(metric.trim(), labels, config),
         None => {
@@ -24,7 +27,7 @@ pub(super) fn series(name: &str, config: &Config, times: Arc<[i64]>, values: Vec
             (component.to_owned(), metric.to_owned(), caller)
         }
     };
-    Series { name: name.to_owned(), component, metric, caller, times, values }
+    Series { name: full, component, metric, caller, times, values, origin: None }
 }
 
 fn labelled(metric: &str, labels: &str, config: &Config) -> (String, String, Option<String>) {

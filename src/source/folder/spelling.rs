@@ -6,7 +6,7 @@ use super::{some_of, table::key};
 use crate::record::Telemetry;
 
 /// `Cart-API` in `topology.csv` becomes the `cart_api` of the metrics, unless two measured names look that alike.
-pub(super) fn reconcile(telemetry: &mut Telemetry) {
+pub(in crate::source) fn reconcile(telemetry: &mut Telemetry) {
     let mut known = Spellings::default();
     telemetry.series.iter().for_each(|series| known.add(&series.component));
     for (mut component, lines) in std::mem::take(&mut telemetry.logs) {
@@ -21,7 +21,9 @@ pub(super) fn reconcile(telemetry: &mut Telemetry) {
     let names = callers.chain(calls).chain(changes).chain(alerts);
     let unmatched: BTreeSet<String> = names.filter_map(|name| (!known.respell(name)).then(|| name.clone())).collect();
     if !unmatched.is_empty() {
-        telemetry.notes.push(format!("Named, but with no metrics or logs: {}.", some_of(&Vec::from_iter(unmatched))));
+        telemetry
+            .notes
+            .push(format!("Named, but with no metrics or logs: {}.", some_of(&Vec::from_iter(unmatched), 5)));
     }
 }
 

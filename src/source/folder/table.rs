@@ -66,8 +66,12 @@ impl<'a> Table<'a> {
     }
 }
 
-/// A space after the separator hides a cell's quotes from the CSV reader.
+/// How a cell starts that a spreadsheet would take for a formula.
+pub(super) const FORMULA: [char; 4] = ['=', '+', '-', '@'];
+
+/// A space after the separator hides a cell's quotes from the CSV reader, and an apostrophe marks a cell as text.
 fn unquoted(cell: &str) -> &str {
+    let cell = cell.strip_prefix('\'').filter(|rest| rest.starts_with(FORMULA)).unwrap_or(cell);
     cell.strip_prefix('"').and_then(|cell| cell.strip_suffix('"')).unwrap_or(cell)
 }
 

@@ -1,0 +1,90 @@
+//! The flags that point a command at a Prometheus server.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::Args;
+use jiff::Timestamp;
+
+use crate::{
+    config::{Config, duration},
+    source::{PrometheusSource, read_time},
+};
+
+#[derive(Args)]
+#[command(next_help_heading = "Prometheus")]
+pub(super) struct Live {
+    /// The server, with any path prefix. A bearer token goes in PROMETHEUS_TOKEN
+    #[arg(long, value_name = "URL")]
+    prometheus: Option<String>,
+    /// A moment of the incident: a timestamp, or such as "2h ago" [default: now]
+    #[arg(long, value_name = "TIME")]
+    at: Option<String>,
+    /// How far back from that moment to read. A quarter as much is read after it [default: 1h]
+    #[arg(long, value_name = "DURATION")]
+    window: Option<String>,
+    /// The time between points [default: a sixtieth of the window]
+    #[arg(long, value_name = "DURATION")]
+    step: Option<String>,
+    /// Label matchers for every query, such as 'namespace="shop"'
+    #[arg(long, value_name = "MATCHERS")]
+    selector: Option<String>,
+    /// The user for basic auth. The password goes in PROMETHEUS_PASSWORD
+    #[arg(long, value_name = "USER")]
+    username: Option<String>,
+    /// The tenant, sent as X-Scope-OrgID
+    #[arg(long, value_name = "ID")]
+    tenant: Option<String>,
+    /// A PEM file with a private CA's certificate
+    #[arg(long, value_name = "FILE")]
+    ca_file: Option<PathBuf>,
+}
+
+impl Live {
+    pub(super) fn is_asked_for(&self) -> bool {
+        [&self.prometheus, &self.at, &self.window, &self.step, &self.selector].iter().any(|flag| flag.is_some())
+    }
+
+    /// Puts the flags into `config`, and gives the source if either names a server.
+    pub(super) fn source(self, config: &mut Config) -> Result<Option<PrometheusSource>> {
+        if let Some(url) = self.prometheus {
+            config.prometheus.get_or_insert_default().url =
+                if url.contains("://") { url } else { format!("http://{url}") };
+        }
+        let Some(server) = &mut config.prometheus else { return Ok(None) };
+        server.window = self.window.unwrap_or(server.window.clone());
+        server.step = self.step.or(server.step.take());
+        server.selector = self.selector.or(server.selector.take());
+        server.username = self.username.or(server.username.take());
+        server.tenant = self.tenant.or(server.tenant.take());
+        server.ca_file = self.ca_file.or(server.ca_file.take());
+        let source = PrometheusSource::new(server.clone())?;
+        Ok(Some(match self.at {
+            Some(text) => source.at(moment(&text, config).context("--at takes a timestamp, or such as \"2h ago\"")?),
+            None => source,
+        }))
+    }
+}
+
+pub(super) fn moment(text: &str, config: &Config) -> Result<Timestamp> {
+    let lower = text.trim().to_lowercase();
+    match lower.strip_suffix("ago").or(lower.strip_prefix("now-")).and_then(duration) {
+        Some(age) => Ok(Timestamp::now().checked_sub(age)?),
+        None if lower == "now" => Ok(Timestamp::now()),
+        None => read_time(text.trim(), config),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_moment_is_a_timestamp_or_an_age() {
+        let minutes_ago =
+            |text| (Timestamp::now().as_second() - moment(text, &Config::default()).unwrap().as_second() + 30) / 60;
+        assert_eq!(["2h ago", "90 minutes ago", "1d 1h ago", "now-5m", "Now"].map(minutes_ago), [120, 90, 1500, 5, 0]);
+        assert_eq!(moment("2026-03-04 10:00", &Config::default()).unwrap().to_string(), "2026-03-04T10:00:00Z");
+        assert!(moment("lately", &Config::default()).is_err());
+    }
+}

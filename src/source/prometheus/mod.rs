@@ -1,0 +1,226 @@
+//! Reads an incident straight from Prometheus, or from a server that speaks its API.
+
+mod api;
+mod evidence;
+mod grid;
+mod packs;
+mod survey;
+mod workload;
+
+use std::{
+    collections::{BTreeSet, HashMap},
+    sync::Arc,
+};
+
+use async_trait::async_trait;
+use futures::future::join_all;
+use jiff::Timestamp;
+use tokio::sync::Mutex;
+
+use self::{
+    api::{Api, ApiError, Rows},
+    grid::Grid,
+    survey::{Survey, survey},
+    workload::Workloads,
+};
+use super::{Source, SourceError, folder::reconcile_names};
+use crate::{
+    config::{Config, PrometheusConfig, QueryKind},
+    record::Telemetry,
+};
+
+/// Seconds after which the server is surveyed again.
+const SURVEY_AGE: i64 = 300;
+/// The last points of a reading are fetched again, since a slow scrape lands late.
+const OVERLAP: usize = 3;
+/// Data that ends more steps than this before the time asked for is stale.
+const STALE_STEPS: i64 = 5;
+
+/// A Prometheus server. Each reading after the first fetches only the points that are new.
+pub struct PrometheusSource {
+    server: PrometheusConfig,
+    api: Api,
+    at: Option<Timestamp>,
+    last: Mutex<Option<Reading>>,
+}
+
+struct Reading {
+    survey: Survey,
+    surveyed_at: i64,
+    grid: Grid,
+    /// By PromQL.
+    results: HashMap<String, Rows>,
+}
+
+impl PrometheusSource {
+    /// A source for the window that ends now. It contacts nothing yet.
+    pub fn new(server: PrometheusConfig) -> Result<Self, SourceError> {
+        server.check().map_err(|advice| SourceError::BadInput(format!("Prometheus {advice}")))?;
+        let api = Api::new(server.clone()).map_err(|error| SourceError::BadInput(format!("{error:#}")))?;
+        Ok(Self { server, api, at: None, last: Mutex::default() })
+    }
+
+    /// Reads the window before `time` instead, and a quarter as much after it.
+    pub fn at(self, time: Timestamp) -> Self {
+        Self { at: Some(time), ..self }
+    }
+
+    /// The packs that the last reading used.
+    pub(crate) async fn packs(&self) -> BTreeSet<String> {
+        self.last
+            .lock()
+            .await
+            .iter()
+            .flat_map(|reading| &reading.survey.queries)
+            .map(|(pack, _)| pack.clone())
+            .collect()
+    }
+
+    /// Goes on from `earlier` where the grids share their points.
+    async fn fetch(&self, promql: &str, grid: Grid, earlier: Option<(Grid, Rows)>) -> Result<Rows, ApiError> {
+        let usable = earlier.filter(|(old, _)| {
+            old.step == grid.step && (old.start..=old.end).contains(&grid.start) && old.end <= grid.end
+        });
+        let (mut rows, first) = usable.map_or((Rows::new(), 0), |(old, mut rows)| {
+            let passed = ((grid.start - old.start) / grid.step) as usize;
+            let kept = (old.len() - passed).saturating_sub(OVERLAP);
+            for values in rows.values_mut() {
+                values.drain(..passed);
+                values.truncate(kept);
+                values.resize(grid.len(), f64::NAN);
+            }
+            rows.retain(|_, values| values.iter().any(|value| value.is_finite()));
+            (rows, kept)
+        });
+        self.api.range(promql, grid, first, &mut rows).await?;
+        Ok(rows)
+    }
+
+    fn alerts_query(&self) -> String {
+        format!("ALERTS{{alertstate=\"firing\",{}}}", self.server.matchers())
+    }
+
+    async fn reading(
+        &self,
+        last: Option<Reading>,
+        at: i64,
+        end: i64,
+        config: &Config,
+    ) -> Result<(Reading, Vec<String>), SourceError> {
+        let start = at - self.server.window_seconds();
+        let blind = |error| match error {
+            ApiError::Server(reason) => SourceError::Blind(reason),
+            ApiError::Query(reason) => SourceError::Blind(format!("{} cannot answer: {reason}", self.api.name())),
+        };
+        let (survey, surveyed_at) =
+            match last.as_ref().filter(|last| (0..SURVEY_AGE).contains(&(at - last.surveyed_at))) {
+                Some(last) => (last.survey.clone(), last.surveyed_at),
+                None => {
+                    let packs = packs::allowed(&self.server, config).map_err(SourceError::BadInput)?;
+                    (survey(&self.api, &self.server, packs, start, at).await.map_err(blind)?, at)
+                }
+            };
+        let grid = Grid::new(start, end, survey.step);
+        let (old_grid, mut old) = last.map_or((grid, HashMap::new()), |last| (last.grid, last.results));
+        let named =
+            survey.queries.iter().map(|(pack, query)| (format!("`{}` of {pack}", query.name), query.promql.clone()));
+        let fetches = named.chain([("for alerts".into(), self.alerts_query())]).map(|(name, promql)| {
+            let earlier = old.remove(&promql).map(|rows| (old_grid, rows));
+            async move { (name, self.fetch(&promql, grid, earlier).await, promql) }
+        });
+        let (mut results, mut lost) = (HashMap::new(), Vec::new());
+        for (name, result, promql) in join_all(fetches).await {
+            match result {
+                Ok(rows) => _ = results.insert(promql, rows),
+                Err(ApiError::Query(reason)) => lost.push(format!("the query {name} failed: {reason}")),
+                Err(error) => return Err(blind(error)),
+            }
+        }
+        Ok((Reading { survey, surveyed_at, grid, results }, lost))
+    }
+
+    fn telemetry(&self, reading: &Reading, at: i64, config: &Config) -> Telemetry {
+        let Reading { survey, grid, results, .. } = reading;
+        let answered: Vec<_> =
+            survey.queries.iter().filter_map(|(_, query)| Some((query, results.get(&query.promql)?))).collect();
+        let (workloads, times) = (Workloads::new(&answered), grid.milliseconds());
+        let mut telemetry = Telemetry { calls: self.server.calls.clone(), ..Telemetry::default() };
+        for (query, rows) in answered {
+            let origin = Arc::new(self.api.origin(&query.promql, *grid));
+            match query.kind {
+                QueryKind::Series => {
+                    telemetry.series.extend(evidence::series(query, rows, &workloads, &times, &origin, config))
+                }
+                QueryKind::Changes => telemetry
+                    .changes
+                    .get_or_insert_default()
+                    .extend(evidence::changes(query, rows, &workloads, *grid, &origin)),
+                QueryKind::Owners => {}
+            }
+        }
+        let mut names = BTreeSet::new();
+        telemetry.series.retain(|series| names.insert(series.name.clone()));
+        telemetry.alerts = results
+            .get(&self.alerts_query())
+            .map_or(Vec::new(), |rows| evidence::alerts(rows, &workloads, *grid, at, config));
+        let silent = survey.queries.iter().filter(|(pack, query)| {
+            let used = |series: &crate::record::Series| {
+                series.origin.as_ref().is_some_and(|origin| origin.query == query.promql)
+            };
+            pack == packs::OWN
+                && query.kind == QueryKind::Series
+                && results.contains_key(&query.promql)
+                && !telemetry.series.iter().any(used)
+        });
+        let silent = silent
+            .map(|(_, query)| format!("your query `{}` gave no series with any of its `component` labels", query.name));
+        telemetry.blind_spots = silent.chain(survey.cut.iter().cloned()).collect();
+        reconcile_names(&mut telemetry);
+        telemetry
+    }
+}
+
+#[async_trait]
+impl Source for PrometheusSource {
+    async fn read(&self, config: &Config) -> Result<Telemetry, SourceError> {
+        let now = Timestamp::now().as_second();
+        let at = self.at.map_or(now, |time| time.as_second());
+        if at > now + 60 {
+            return Err(SourceError::BadInput(format!(
+                "{} is in the future. Check the time zone",
+                self.at.unwrap_or_default()
+            )));
+        }
+        let mut last = self.last.lock().await;
+        let (reading, lost) =
+            self.reading(last.take(), at.min(now), now.min(at + self.server.window_seconds() / 4), config).await?;
+        let mut telemetry = self.telemetry(&reading, at, config);
+        let warnings =
+            self.api.take_warnings().into_iter().map(|warning| format!("the data may be partial: {warning}"));
+        telemetry.blind_spots.splice(..0, lost.into_iter().chain(warnings));
+
+        let measured = reading
+            .survey
+            .queries
+            .iter()
+            .filter_map(|(_, query)| reading.results.get(&query.promql))
+            .flat_map(Rows::values);
+        let newest = measured
+            .filter_map(|values| values.iter().rposition(|value| value.is_finite()))
+            .max()
+            .map(|point| reading.grid.time(point));
+        let (name, step) = (self.api.name(), reading.grid.step);
+        *last = Some(reading);
+        match (newest.filter(|_| !telemetry.series.is_empty()), telemetry.blind_spots.first()) {
+            (Some(newest), _) if at - newest <= STALE_STEPS * step.max(12) => Ok(telemetry),
+            (Some(newest), _) => Err(SourceError::Blind(format!(
+                "{name} has only stale series: they end at {}",
+                Timestamp::from_second(newest).unwrap_or_default()
+            ))),
+            (None, Some(reason)) => Err(SourceError::Blind(format!("{name} gave no series: {reason}"))),
+            (None, None) => {
+                Err(SourceError::Blind(format!("{name} has only stale series: none has a sample in the window")))
+            }
+        }
+    }
+}

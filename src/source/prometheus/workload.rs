@@ -1,0 +1,96 @@
+//! Names the component behind a series. A pod's is its workload, so that a rollout renames nothing.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::LazyLock,
+};
+
+use regex::Regex;
+
+use super::api::{Labels, Rows};
+use crate::config::{PromQuery, QueryKind};
+
+#[derive(Default)]
+pub(super) struct Workloads {
+    /// By namespace and pod. `None` for a pod of a Job, which is meant to end.
+    owners: BTreeMap<(String, String), Option<String>>,
+    /// The names that are in use in more than one namespace.
+    ambiguous: BTreeSet<String>,
+}
+
+pub(super) fn first_label<'a>(labels: &'a Labels, names: &'a [String]) -> Option<(&'a str, &'a str)> {
+    names.iter().find_map(|name| Some((name.as_str(), labels.get(name).filter(|value| !value.is_empty())?.as_str())))
+}
+
+fn label<'a>(labels: &'a Labels, name: &str) -> &'a str {
+    labels.get(name).map_or("", String::as_str)
+}
+
+impl Workloads {
+    pub(super) fn new(results: &[(&PromQuery, &Rows)]) -> Self {
+        let mut workloads = Self::default();
+        for labels in
+            results.iter().filter(|(query, _)| query.kind == QueryKind::Owners).flat_map(|(_, rows)| rows.keys())
+        {
+            let owner = label(labels, "owner_name");
+            let workload = match label(labels, "owner_kind") {
+                "Job" => None,
+                "ReplicaSet" => Some(owner.rsplit_once('-').map_or(owner, |(deployment, _)| deployment)),
+                "" | "<none>" | "Node" => continue,
+                _ => Some(owner),
+            };
+            workloads
+                .owners
+                .insert((label(labels, "namespace").into(), label(labels, "pod").into()), workload.map(str::to_owned));
+        }
+        let mut homes: BTreeMap<String, BTreeSet<&str>> = BTreeMap::new();
+        for (query, labels) in results.iter().flat_map(|(query, rows)| rows.keys().map(move |labels| (query, labels))) {
+            if let Some((name, namespace)) = workloads.component(labels, &query.component).zip(labels.get("namespace"))
+            {
+                homes.entry(name).or_default().insert(namespace);
+            }
+        }
+        workloads.ambiguous =
+            homes.into_iter().filter(|(_, namespaces)| namespaces.len() > 1).map(|(name, _)| name).collect();
+        workloads
+    }
+
+    /// `None` for a series that has none of the labels, or that belongs to a Job.
+    pub(super) fn component(&self, labels: &Labels, names: &[String]) -> Option<String> {
+        let namespace = label(labels, "namespace");
+        let name = match first_label(labels, names)? {
+            ("pod", pod) => {
+                self.owners.get(&(namespace.to_owned(), pod.to_owned())).cloned().unwrap_or_else(|| by_name(pod))?
+            }
+            (_, name) => name.to_owned(),
+        };
+        Some(if self.ambiguous.contains(&name) && !namespace.is_empty() { format!("{namespace}/{name}") } else { name })
+    }
+}
+
+/// Without kube-state-metrics, from the suffixes that Kubernetes generates. They have no vowels, so no word is one.
+fn by_name(pod: &str) -> Option<String> {
+    static CRON: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"-[0-9]{8,10}-[a-z0-9]{5}$").expect("valid regex"));
+    static SUFFIX: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?:-[bcdf0-9]{6,10})?-[bcdfghjklmnpqrstvwxz0-9]{5}$|-[0-9]+$").expect("valid regex")
+    });
+    (!CRON.is_match(pod)).then(|| SUFFIX.replace(pod, "").into_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pods_name_gives_its_workload() {
+        for (pod, workload) in [
+            ("cart-api-7d9f8b6c5d-x2k4p", "cart-api"),
+            ("kafka-12", "kafka"),
+            ("fluentd-zq8wx", "fluentd"),
+            ("redis-cache", "redis-cache"),
+        ] {
+            assert_eq!(by_name(pod).as_deref(), Some(workload));
+        }
+        assert_eq!(by_name("backup-29581234-x2k4p"), None);
+    }
+}

@@ -1,0 +1,96 @@
+//! An hour of made-up series, loaded into a real Prometheus.
+
+use std::{collections::BTreeMap, fmt::Write, process::Command};
+
+use crate::{
+    fixtures::{Folder, Run},
+    server::Server,
+};
+
+/// The start of the hour, in epoch seconds.
+pub(crate) const START: i64 = 1_780_002_000;
+pub(crate) const SCRAPE: i64 = 30;
+
+#[derive(Default)]
+pub(crate) struct History(BTreeMap<String, String>);
+
+impl History {
+    /// `value` gets the minute, from -10 to 60. NaN means that the series does not exist then.
+    pub(crate) fn gauge(&mut self, series: &str, value: impl Fn(f64) -> f64) {
+        self.points(
+            series,
+            (-600..=3600).step_by(SCRAPE as usize).map(|second| (START + second, value(second as f64 / 60.0))),
+        );
+    }
+
+    /// `rate` is the increase each second. The counter starts from 0, and does so again after each NaN.
+    pub(crate) fn counter(&mut self, series: &str, rate: impl Fn(f64) -> f64) {
+        let total = std::cell::Cell::new(0.0_f64);
+        self.gauge(series, |minute| {
+            total.set(if total.get().is_nan() { 0.0 } else { total.get() } + rate(minute) * SCRAPE as f64);
+            total.get()
+        });
+    }
+
+    pub(crate) fn points(&mut self, series: &str, points: impl Iterator<Item = (i64, f64)>) {
+        let text = self.0.entry(series.to_owned()).or_default();
+        points
+            .filter(|(_, value)| !value.is_nan())
+            .for_each(|(time, value)| writeln!(text, "{series} {value} {time}").unwrap());
+    }
+
+    pub(crate) async fn serve(self) -> Prometheus {
+        self.serve_with(Folder::empty(), &[], "/-/ready").await
+    }
+
+    pub(crate) async fn serve_with(self, folder: Folder, flags: &[&str], ready: &str) -> Prometheus {
+        folder.write("history", self.0.into_values().collect::<String>() + "# EOF\n");
+        let mut load = Command::new("promtool");
+        let loaded = load
+            .args(["tsdb", "create-blocks-from", "openmetrics", "history", "data"])
+            .current_dir(folder.path())
+            .output();
+        let loaded = loaded.expect("cannot run promtool. Run .ci/servers");
+        assert!(loaded.status.success(), "{}", String::from_utf8_lossy(&loaded.stderr));
+        Prometheus::start(folder, "{}", flags, ready).await
+    }
+}
+
+pub(crate) struct Prometheus {
+    pub(crate) server: Server,
+    pub(crate) folder: Folder,
+}
+
+impl Prometheus {
+    pub(crate) async fn start(folder: Folder, config: &str, flags: &[&str], ready: &str) -> Self {
+        let path = folder.write("prometheus.yml", config).path().display().to_string();
+        let (config, data) =
+            (format!("--config.file={path}/prometheus.yml"), format!("--storage.tsdb.path={path}/data"));
+        let usual = [&*config, &data, "--storage.tsdb.retention.time=100y", "--web.listen-address=127.0.0.1:{port}"];
+        Self { server: Server::start("prometheus", &[&usual, flags].concat(), ready).await, folder }
+    }
+
+    /// Diagnoses minute 48 of the hour, with four forks and as JSON.
+    pub(crate) fn diagnose(&self, flags: &[&str]) -> Run {
+        let at = (START + 48 * 60).to_string();
+        let usual = [
+            "diagnose",
+            "--prometheus",
+            &self.server.url,
+            "--at",
+            &at,
+            "--window",
+            "48m",
+            "--forks",
+            "4",
+            "--format",
+            "json",
+        ];
+        self.folder.run(&[&usual, flags].concat())
+    }
+}
+
+/// 3% of noise that depends on the minute and on `seed` alone.
+pub(crate) fn noisy(level: f64, minute: f64, seed: u64) -> f64 {
+    level * (0.97 + 0.06 * fastrand::Rng::with_seed(seed ^ minute.to_bits()).f64())
+}

@@ -1,0 +1,181 @@
+//! Every query of every pack, on a real server, against series with the exporters' documented names.
+
+use std::{collections::BTreeMap, fs};
+
+use crate::{
+    fixtures::{assert_has, root},
+    history::History,
+};
+
+const POD: &str = r#"namespace="shop",pod="cart-7d9f8b6c5d-x2k4p""#;
+
+/// Series whose values never change. `@` stands for a pod's labels.
+const GAUGES: &[(&str, f64)] = &[
+    (r#"node_memory_MemAvailable_bytes{instance="host:9100"}"#, 2e9),
+    (r#"node_memory_MemTotal_bytes{instance="host:9100"}"#, 8e9),
+    (r#"node_filesystem_avail_bytes{instance="host:9100",mountpoint="/",fstype="ext4"}"#, 6e9),
+    (r#"node_filesystem_size_bytes{instance="host:9100",mountpoint="/",fstype="ext4"}"#, 10e9),
+    (r#"container_memory_working_set_bytes{@,container="app"}"#, 3e8),
+    (r#"container_memory_working_set_bytes{@,container=""}"#, 3.1e8),
+    (r#"kube_pod_owner{@,owner_kind="ReplicaSet",owner_name="cart-7d9f8b6c5d"}"#, 1.0),
+    (r#"kube_pod_container_status_last_terminated_reason{@,container="app",reason="OOMKilled"}"#, 1.0),
+    (r#"kube_deployment_status_replicas_available{namespace="shop",deployment="cart"}"#, 2.0),
+    (r#"kube_deployment_spec_replicas{namespace="shop",deployment="cart"}"#, 3.0),
+    (r#"kube_statefulset_status_update_revision{namespace="shop",statefulset="db",revision="db-1"}"#, 1.0),
+    (r#"jvm_memory_used_bytes{@,area="heap",id="eden"}"#, 1e8),
+    (r#"jvm_memory_used_bytes{@,area="heap",id="old"}"#, 2e8),
+    (r#"jvm_memory_used_bytes{@,area="nonheap",id="meta"}"#, 9e8),
+    (r#"jvm_memory_bytes_used{job="legacy",area="heap"}"#, 5e8),
+    ("jvm_threads_live_threads{@}", 40.0),
+    (r#"jvm_threads_current{job="legacy"}"#, 12.0),
+    (r#"flink_taskmanager_job_task_busyTimeMsPerSecond{job_name="etl",task_name="map",subtask_index="0"}"#, 300.0),
+    (r#"flink_taskmanager_job_task_busyTimeMsPerSecond{job_name="etl",task_name="map",subtask_index="1"}"#, 900.0),
+    (
+        r#"flink_taskmanager_job_task_backPressuredTimeMsPerSecond{job_name="etl",task_name="map",subtask_index="0"}"#,
+        50.0,
+    ),
+    (r#"flink_taskmanager_job_task_numRecordsInPerSecond{job_name="etl",task_name="map",subtask_index="0"}"#, 70.0),
+    (r#"flink_taskmanager_job_task_numRecordsInPerSecond{job_name="etl",task_name="map",subtask_index="1"}"#, 80.0),
+    (r#"flink_jobmanager_job_lastCheckpointDuration{job_name="etl"}"#, 2500.0),
+    (r#"kafka_consumergroup_lag{consumergroup="billing",topic="orders",partition="0"}"#, 120.0),
+    (r#"kafka_consumergroup_lag{consumergroup="billing",topic="orders",partition="1"}"#, 9e6),
+    (r#"kafka_consumergroup_current_offset{consumergroup="billing",topic="orders",partition="1"}"#, -1.0),
+];
+
+/// Counters, with their increase each second.
+const COUNTERS: &[(&str, f64)] = &[
+    (r#"node_cpu_seconds_total{instance="host:9100",cpu="0",mode="idle"}"#, 0.5),
+    (r#"node_cpu_seconds_total{instance="host:9100",cpu="1",mode="idle"}"#, 0.9),
+    (r#"node_cpu_seconds_total{instance="host:9100",cpu="0",mode="user"}"#, 0.5),
+    (r#"node_disk_io_time_seconds_total{instance="host:9100",device="sda"}"#, 0.2),
+    (r#"node_netstat_Tcp_RetransSegs{instance="host:9100"}"#, 3.0),
+    (r#"container_cpu_usage_seconds_total{@,container="app"}"#, 0.4),
+    (r#"container_cpu_usage_seconds_total{@,container=""}"#, 0.41),
+    (r#"container_cpu_cfs_throttled_periods_total{@,container="app"}"#, 2.0),
+    (r#"container_cpu_cfs_periods_total{@,container="app"}"#, 10.0),
+    (r#"container_fs_writes_bytes_total{@,container="app",device="/dev/sda"}"#, 5000.0),
+    (r#"container_network_receive_packets_dropped_total{@,container="",interface="eth0"}"#, 4.0),
+    (r#"http_requests_total{@,code="200"}"#, 9.0),
+    (r#"http_requests_total{@,code="503"}"#, 1.0),
+    (r#"http_requests_total{job="calm",status="200"}"#, 5.0),
+    ("http_request_duration_seconds_sum{@}", 2.0),
+    ("http_request_duration_seconds_count{@}", 10.0),
+    (r#"http_server_request_duration_seconds_count{@,http_response_status_code="500"}"#, 4.0),
+    (r#"http_server_request_duration_seconds_sum{@,http_response_status_code="500"}"#, 1.0),
+    (r#"http_server_requests_seconds_count{@,status="502"}"#, 6.0),
+    (r#"http_server_requests_seconds_sum{@,status="502"}"#, 3.0),
+    (r#"grpc_server_handled_total{@,grpc_code="NotFound"}"#, 7.0),
+    (r#"grpc_server_handled_total{@,grpc_code="Unavailable"}"#, 1.0),
+    ("grpc_server_handling_seconds_sum{@}", 0.8),
+    ("grpc_server_handling_seconds_count{@}", 8.0),
+    ("jvm_gc_pause_seconds_sum{@}", 0.02),
+    (r#"jvm_gc_collection_seconds_sum{job="legacy"}"#, 0.05),
+    (
+        r#"istio_requests_total{reporter="source",source_workload="web",destination_workload="cart",response_code="503"}"#,
+        2.0,
+    ),
+    (
+        r#"istio_requests_total{reporter="destination",source_workload="web",destination_workload="cart",response_code="503"}"#,
+        2.0,
+    ),
+    (
+        r#"istio_request_duration_milliseconds_sum{reporter="source",source_workload="web",destination_workload="cart"}"#,
+        60.0,
+    ),
+    (
+        r#"istio_request_duration_milliseconds_count{reporter="source",source_workload="web",destination_workload="cart"}"#,
+        2.0,
+    ),
+    (r#"response_total{direction="outbound",deployment="cart",dst_deployment="tax",classification="failure"}"#, 3.0),
+    (r#"response_latency_ms_sum{direction="outbound",deployment="cart",dst_deployment="tax"}"#, 120.0),
+    (r#"response_latency_ms_count{direction="outbound",deployment="cart",dst_deployment="tax"}"#, 3.0),
+    (r#"traces_service_graph_request_total{client="cart",server="db"}"#, 20.0),
+    (r#"traces_service_graph_request_failed_total{client="cart",server="db"}"#, 2.0),
+    (r#"traces_service_graph_request_server_seconds_sum{client="cart",server="db"}"#, 1.0),
+    (r#"traces_service_graph_request_server_seconds_count{client="cart",server="db"}"#, 20.0),
+    (r#"kafka_consumergroup_current_offset{consumergroup="billing",topic="orders",partition="0"}"#, 30.0),
+    (r#"kafka_topic_partition_current_offset{topic="orders",partition="0"}"#, 31.0),
+];
+
+/// Series that go from 5 to 7 at minute 30.
+const STEPS: &[&str] = &[
+    r#"node_vmstat_oom_kill{instance="host:9100"}"#,
+    r#"kube_pod_container_status_restarts_total{@,container="app"}"#,
+    r#"kube_daemonset_metadata_generation{namespace="shop",daemonset="agent"}"#,
+    r#"flink_jobmanager_job_numberOfFailedCheckpoints{job_name="etl"}"#,
+    r#"flink_jobmanager_job_numRestarts{job_name="etl"}"#,
+];
+
+/// Series that appear at minute 58.
+const LATE: &[&str] = &[
+    r#"kube_pod_container_status_waiting_reason{@,container="app",reason="CrashLoopBackOff"}"#,
+    r#"kube_pod_owner{namespace="shop",pod="cart-55c4d-b",owner_kind="ReplicaSet",owner_name="cart-55c4d"}"#,
+    r#"kube_statefulset_status_update_revision{namespace="shop",statefulset="db",revision="db-2"}"#,
+];
+
+/// Each column of the saved folder, with its last value.
+const EXPECTED: &str = "
+    host:9100_cpu-percent=30, host:9100_memory-percent=75, host:9100_oom-kills=2, host:9100_disk-percent [/]=40,
+    host:9100_disk-io-percent=20, host:9100_tcp-retransmits-per-second=3,
+    cart_cpu-cores=0.4, cart_cpu-throttled-percent=20, cart_memory-bytes=3e8, cart_disk-write-bytes-per-second=5000,
+    cart_packets-dropped-per-second=4, cart_restarts=2, cart_oom-kills=2, cart_crash-loop-samples=3, cart_up=1,
+    cart_http-requests-per-second=10, cart_http-errors-per-second=1, cart_http-latency-seconds=0.2,
+    calm_http-requests-per-second=5, calm_http-errors-per-second=0,
+    cart_http-server-requests-per-second=4, cart_http-server-errors-per-second=4, cart_http-server-latency-seconds=0.25,
+    cart_spring-requests-per-second=6, cart_spring-errors-per-second=6, cart_spring-latency-seconds=0.5,
+    cart_grpc-requests-per-second=8, cart_grpc-errors-per-second=1, cart_grpc-latency-seconds=0.1,
+    cart_heap-bytes=3e8, legacy_heap-bytes=5e8, cart_gc-percent=2, legacy_gc-percent=5, cart_threads=40, legacy_threads=12,
+    cart_mesh-requests-per-second-from-web=2, cart_mesh-errors-per-second-from-web=2, cart_mesh-latency-seconds-from-web=0.03,
+    tax_linkerd-requests-per-second-from-cart=3, tax_linkerd-errors-per-second-from-cart=3, tax_linkerd-latency-seconds-from-cart=0.04,
+    db_graph-requests-per-second-from-cart=20, db_graph-errors-per-second-from-cart=2, db_graph-latency-seconds-from-cart=0.05,
+    map_busy-percent [subtask_index 1]=90, map_backpressured-percent=5, map_records-per-second=150,
+    etl_failed-checkpoints=2, etl_checkpoint-seconds=2.5, etl_restarts=2,
+    billing_lag-records [orders]=120, billing_consumed-records-per-second=30, orders_produced-records-per-second=31";
+
+#[tokio::test]
+async fn every_query_of_every_pack_returns_what_is_expected() {
+    let mut history = History::default();
+    let named = |series: &str| series.replace('@', POD);
+    GAUGES.iter().for_each(|(series, value)| history.gauge(&named(series), |_| *value));
+    COUNTERS.iter().for_each(|(series, rate)| history.counter(&named(series), |_| *rate));
+    STEPS.iter().for_each(|series| history.gauge(&named(series), |minute| if minute < 30.0 { 5.0 } else { 7.0 }));
+    LATE.iter().for_each(|series| history.gauge(&named(series), |minute| if minute < 58.0 { f64::NAN } else { 1.0 }));
+    let prometheus = history.serve().await;
+    let report = prometheus.diagnose(&["--step", "1m", "--save", "saved"]).json();
+    assert_eq!(report["blind_spots"], serde_json::json!([]));
+
+    let saved = prometheus.folder.read("saved/metrics.csv");
+    let cells = |line: Option<&'_ str>| line.unwrap().split(',').skip(1).map(str::to_owned).collect::<Vec<_>>();
+    let mut last: BTreeMap<String, String> =
+        cells(saved.lines().next()).into_iter().zip(cells(saved.lines().last())).collect();
+    for (name, expected) in EXPECTED.split(',').map(|pair| pair.trim().split_once('=').unwrap()) {
+        let value: f64 = last.remove(name).unwrap_or_else(|| panic!("{name} is not in {last:?}")).parse().unwrap();
+        let expected: f64 = expected.parse().unwrap();
+        assert!((value - expected).abs() <= expected * 1e-6, "{name} is {value}");
+    }
+    assert_eq!(last, BTreeMap::new());
+    let changes = prometheus.folder.read("saved/changes.csv");
+    for change in
+        ["cart,rollout to ReplicaSet cart-55c4d", "db,rollout to revision db-2", "agent,rollout to generation 7"]
+    {
+        assert_has(&changes, change);
+    }
+
+    // A query that is added to a pack must be added here too.
+    let at = (crate::history::START + 3600).to_string();
+    let checked = prometheus.folder.run(&["check", "--prometheus", &prometheus.server.url, "--at", &at]).out;
+    for file in fs::read_dir(root().join("config/packs")).unwrap().map(|entry| entry.unwrap().path()) {
+        assert_has(&checked, file.file_stem().unwrap().to_str().unwrap());
+        let pack: toml::Table = fs::read_to_string(file).unwrap().parse().unwrap();
+        for name in pack["query"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|query| query["name"].as_str().unwrap())
+            .filter(|name| *name != "owners")
+        {
+            assert_has(&format!("{saved}{changes}"), name.split('{').next().unwrap());
+        }
+    }
+    assert_has(&checked, "billing, calm, cart");
+}

@@ -1,0 +1,160 @@
+//! Faults of a Prometheus server, on a mock. tests/servers has the real one.
+
+use std::time::Duration;
+
+use forkdx::{Config, Engine, Outcome, PrometheusConfig, PrometheusSource, Report, Source, run_cycle};
+use serde_json::{Value, json};
+use wiremock::{Mock, MockServer, Request, ResponseTemplate, matchers::path_regex};
+
+use crate::fixtures::{Folder, assert_has, run};
+
+fn parameter(request: &Request, name: &str) -> String {
+    request.url.query_pairs().find(|(key, _)| key == name).map_or(String::new(), |(_, value)| value.into_owned())
+}
+
+/// A host whose CPU and memory are at 20%, until its CPU is pinned ten minutes ago.
+fn usual(request: &Request) -> Value {
+    let query = parameter(request, "query");
+    if request.url.path().ends_with("/values") {
+        return json!({ "status": "success", "data": ["node_cpu_seconds_total", "node_memory_MemTotal_bytes"] });
+    }
+    let mut result = Vec::new();
+    if request.url.path().ends_with("query_range") && query.contains("node_") {
+        let [start, end, step] = ["start", "end", "step"].map(|name| parameter(request, name).parse::<i64>().unwrap());
+        let pinned = |time| query.contains("cpu") && time > forkdx::Timestamp::now().as_second() - 600;
+        let values: Vec<Value> = (start..=end)
+            .step_by(step as usize)
+            .map(|time| json!([time, if pinned(time) { "97" } else { "20" }]))
+            .collect();
+        result.push(json!({ "metric": { "instance": "=host" }, "values": values }));
+    }
+    json!({ "status": "success", "data": { "result": result } })
+}
+
+async fn serve(fault: fn(&Request) -> Option<ResponseTemplate>) -> MockServer {
+    let server = MockServer::builder().start().await;
+    let respond = move |request: &Request| {
+        fault(request).unwrap_or_else(|| ResponseTemplate::new(200).set_body_json(usual(request)))
+    };
+    Mock::given(path_regex("^/prefix/api/v1/")).respond_with(respond).mount(&server).await;
+    server
+}
+
+fn settings(server: &MockServer) -> PrometheusConfig {
+    let mut settings = PrometheusConfig::new(&format!("{}/prefix", server.uri()));
+    (settings.timeout, settings.bearer_token_env) = (3.0, String::new());
+    settings
+}
+
+async fn diagnose(settings: PrometheusConfig) -> Report {
+    run_cycle(&Engine::new(Config::default()).unwrap(), &PrometheusSource::new(settings).unwrap()).await.unwrap()
+}
+
+type Fault = fn(&Request) -> Option<ResponseTemplate>;
+
+#[tokio::test]
+async fn a_server_that_cannot_be_read_gives_failed_and_says_why() {
+    let cases: [(Fault, &str); 4] = [
+        (|_| Some(ResponseTemplate::new(401)), "refused the credentials"),
+        (|_| Some(ResponseTemplate::new(404)), "Check the URL and its path prefix"),
+        (|_| Some(ResponseTemplate::new(200).set_body_string("<html>Sign in")), "does not answer as Prometheus does"),
+        (
+            |request| request.url.path().ends_with("range").then(|| ResponseTemplate::new(503)),
+            "gave no series: the query",
+        ),
+    ];
+    for (fault, expected) in cases {
+        let report = diagnose(settings(&serve(fault).await)).await;
+        assert_eq!(report.outcome, Outcome::Failed);
+        assert_has(&report.headline(), expected);
+    }
+    let closed = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    let headline = diagnose(PrometheusConfig::new(&format!("http://me:hunter2@{closed}"))).await.headline();
+    assert!(headline.contains("is unreachable") && !headline.contains("hunter2"), "{headline}");
+}
+
+#[tokio::test]
+async fn a_failed_slow_oversized_or_partial_query_is_reported_and_the_rest_is_diagnosed() {
+    fn memory(request: &Request) -> bool {
+        parameter(request, "query").contains("MemAvailable") && request.url.path().ends_with("range")
+    }
+    let cases: [(Fault, &str); 4] = [
+        (
+            |request| {
+                memory(request)
+                    .then(|| ResponseTemplate::new(422).set_body_json(json!({ "error": "too many samples" })))
+            },
+            "`memory-percent` of node failed: 422",
+        ),
+        (
+            |request| memory(request).then(|| ResponseTemplate::new(200).set_delay(Duration::from_secs(600))),
+            "no reply within 3 s",
+        ),
+        (
+            |request| memory(request).then(|| ResponseTemplate::new(200).set_body_bytes(vec![b' '; 65 << 20])),
+            "larger than 64 MiB",
+        ),
+        (
+            |request| {
+                memory(request).then(|| {
+                    ResponseTemplate::new(200)
+                        .set_body_json(json!({ "data": usual(request)["data"], "warnings": ["store down"] }))
+                })
+            },
+            "may be partial: store down",
+        ),
+    ];
+    for (fault, expected) in cases {
+        let report = diagnose(settings(&serve(fault).await)).await;
+        assert_eq!(report.headline(), "CPU saturation on =host");
+        assert_has(&report.blind_spots[0], expected);
+    }
+}
+
+#[tokio::test]
+async fn a_second_reading_fetches_only_the_last_points_and_gives_the_same_answer() {
+    let server = serve(|_| None).await;
+    let source = PrometheusSource::new(settings(&server)).unwrap();
+    source.read(&Config::default()).await.unwrap();
+    let first = server.received_requests().await.unwrap().len();
+    let report = run_cycle(&Engine::new(Config::default()).unwrap(), &source).await.unwrap();
+    assert_eq!(report.headline(), "CPU saturation on =host");
+    let later = server.received_requests().await.unwrap().split_off(first);
+    let seconds = |request: &Request| {
+        parameter(request, "end").parse::<i64>().unwrap() - parameter(request, "start").parse::<i64>().unwrap()
+    };
+    assert!(later.len() == 3 && later.iter().all(|request| seconds(request) <= 180));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_token_and_a_tenant_are_sent_and_a_saved_folder_holds_no_formula() {
+    let (server, folder) = (serve(|_| None).await, Folder::empty());
+    let url = format!("{}/prefix/", server.uri());
+    let arguments =
+        ["diagnose", "--prometheus", &url, "--tenant", "team-a", "--save", "out", "--format", "markdown", "-vv"];
+    let live = run(folder.path(), &arguments, &[("PROMETHEUS_TOKEN", "zebra-4471-quartz")]);
+    assert_has(&live.out, &format!("([graph](<{url}graph?g0.expr=100%20"));
+    assert!(!(live.out + &live.err).contains("zebra"));
+    let requests = server.received_requests().await.unwrap();
+    assert!(requests.iter().all(|request| request.headers["authorization"] == "Bearer zebra-4471-quartz"
+        && request.headers["x-scope-orgid"] == "team-a"));
+    assert!(folder.read("out/metrics.csv").starts_with("time,'=host_cpu-percent"));
+    assert_has(&folder.run(&["diagnose", "out"]).out, "CPU saturation on =host");
+    assert_has(&run(folder.path(), &arguments, &[]).err, "out already holds something");
+}
+
+#[test]
+fn bad_flags_are_refused_before_any_query() {
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("http://{}", listener.local_addr().unwrap());
+    let cases = [
+        ("--selector", "a=\"b\"}) or vector(1", "`selector`"),
+        ("--window", "soon", "`window`"),
+        ("--at", "2999-01-01T00:00Z", "future"),
+    ];
+    for (flag, value, expected) in cases {
+        let run = Folder::empty().run(&["diagnose", "--prometheus", &url, flag, value]);
+        assert_eq!(run.code, 2, "{flag}");
+        assert_has(&run.err, expected);
+    }
+}
