@@ -2,6 +2,7 @@
 
 fn main() {
     println!("cargo::rerun-if-changed=runbooks");
+    println!("cargo::rerun-if-changed=corpus/incidents");
     println!("cargo::rerun-if-changed=config/packs");
     println!("cargo::rerun-if-changed=corpus/notes");
 }

@@ -13,7 +13,10 @@ use crate::{
     engine::Engine,
     executor::ForkResult,
     pool,
-    record::{Evidence, Outcome, Report, SCHEMA_VERSION, Severity, SourceId, SourceRecord, Telemetry, cycle_id},
+    record::{
+        Alert, AnomalyType, Document, Evidence, Outcome, Report, SCHEMA_VERSION, Severity, SourceId, SourceRecord,
+        Telemetry, cycle_id,
+    },
     source::{self, Source, SourceError, corpus},
 };
 
@@ -38,6 +41,28 @@ async fn cycle(engine: &Engine, source: &dyn Source, mut report: Report) -> Resu
         Detection::Healthy(checked) => return Ok(ended(report, Outcome::Healthy, checked)),
         Detection::Blind(reason) => return Ok(ended(report, Outcome::Failed, reason)),
     };
+    Ok(diagnose(engine, baseline, report).await)
+}
+
+/// A cycle from its baseline on, for a caller that has done the detection.
+pub(crate) async fn explain(engine: &Engine, baseline: Arc<Baseline>) -> Report {
+    let Telemetry { alerts, notes, .. } = &baseline.telemetry;
+    let report = Report { alerts: alerts.clone(), notes: notes.clone(), ..Report::begin(engine.reasoner.name()) };
+    let span = tracing::error_span!("cycle", id = report.cycle_id);
+    verified(diagnose(engine, baseline, report).instrument(span).await)
+}
+
+/// The report of a cycle that could see nothing.
+pub(crate) fn failed(engine: &Engine, reason: &str, alerts: Vec<Alert>) -> Report {
+    let severity = Telemetry { alerts: alerts.clone(), ..Telemetry::default() }.severity().unwrap_or_default();
+    verified(ended(
+        Report { alerts, severity, ..Report::begin(engine.reasoner.name()) },
+        Outcome::Failed,
+        reason.to_owned(),
+    ))
+}
+
+async fn diagnose(engine: &Engine, baseline: Arc<Baseline>, mut report: Report) -> Report {
     describe(&mut report, &baseline);
     let mut results = investigate(engine, &baseline, &mut report).await;
     if let Some((offline, fallback)) = engine.offline().zip(fallback(&results)) {
@@ -47,7 +72,7 @@ async fn cycle(engine: &Engine, source: &dyn Source, mut report: Report) -> Resu
     }
     let mut report = merge(report, results, corpus::deciding_check);
     advise(engine, &mut report).await;
-    Ok(report)
+    report
 }
 
 /// Seeds the forks and runs them.
@@ -95,7 +120,7 @@ async fn examine(engine: &Engine, mut telemetry: Telemetry, report: &mut Report)
 }
 
 fn describe(report: &mut Report, baseline: &Baseline) {
-    tracing::info!(anomaly = baseline.anomaly().anomaly_type.as_str(), "detected");
+    tracing::debug!(anomaly = baseline.anomaly().anomaly_type.as_str(), "detected");
     report.anomaly = Some(baseline.anomaly().clone());
     report.anomaly_type = baseline.anomaly().anomaly_type;
     report.window = Some(baseline.window);
@@ -114,14 +139,27 @@ async fn advise(engine: &Engine, report: &mut Report) {
     let (corpus, kind, component) =
         (engine.corpus.clone(), report.anomaly_type, cause.map(|cause| cause.component.clone()));
     let own = pool::compute(move || corpus.advice(kind, component.as_deref())).await;
-    for (at, document) in own.into_iter().chain([corpus::next_steps(kind)]).enumerate() {
+    file_advice(report, fork, own.into_iter().chain([corpus::next_steps(kind)]));
+    report.notes.extend(engine.corpus.notes());
+}
+
+/// For a report whose verdict an operator has changed.
+pub(crate) fn replace_advice(report: &mut Report, kind: AnomalyType) {
+    let old = std::mem::take(&mut report.next_steps);
+    report.sources.retain(|source| !old.iter().any(|step| step.source_id == source.source_id));
+    report.anomaly_type = kind;
+    let fork = report.forks.iter().find(|fork| fork.anomaly_type == Some(kind)).map_or(0, |fork| fork.index);
+    file_advice(report, fork, [corpus::next_steps(kind)]);
+}
+
+fn file_advice(report: &mut Report, fork: usize, documents: impl IntoIterator<Item = Document>) {
+    for (at, document) in documents.into_iter().enumerate() {
         let source_id = if report.forks.len() > 1 { SourceId::of(0, at).in_fork(fork) } else { SourceId::of(0, at) };
         report
             .next_steps
             .extend(corpus::steps_in(&document).into_iter().map(|step| Evidence::new(source_id.clone(), step)));
         report.sources.push(SourceRecord { source_id, retrieved_at: report.started_at, document });
     }
-    report.notes.extend(engine.corpus.notes());
 }
 
 /// A report that fails its own check is never passed off as a diagnosis.

@@ -44,6 +44,13 @@ impl Engine {
         Some(Self { config: Arc::new(config), reasoner: Arc::new(OfflineReasoner::new()), corpus: self.corpus.clone() })
     }
 
+    /// The same reasoner and corpus, under other settings.
+    pub(crate) fn adjusted(&self, adjust: impl FnOnce(&mut Config)) -> Self {
+        let mut config = (*self.config).clone();
+        adjust(&mut config);
+        Self { config: Arc::new(config), ..self.clone() }
+    }
+
     /// Replaces the corpus.
     pub fn with_corpus(self, corpus: Corpus) -> Self {
         Self { corpus: Arc::new(corpus), ..self }

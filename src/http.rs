@@ -1,7 +1,9 @@
 //! What every HTTP client here needs: a bounded body, and errors and URLs that show no secret.
 
+use std::time::Duration;
+
 use anyhow::{Result, anyhow, bail};
-use reqwest::{Response, Url};
+use reqwest::{Response, Url, header::HeaderMap};
 
 /// A URL without its credentials and query, where secrets travel.
 pub(crate) fn shown(url: &str) -> String {
@@ -32,4 +34,32 @@ pub(crate) async fn body(mut response: Response, limit: usize) -> Result<Vec<u8>
         }
     }
     bail!("the reply is larger than {} MiB", limit >> 20)
+}
+
+/// How long a server asks to be left alone.
+pub(crate) fn retry_after(headers: &HeaderMap) -> Option<Duration> {
+    let header = |name: &str| headers.get(name)?.to_str().ok().map(str::trim);
+    let seconds = |text: &str, unit: f64| Duration::try_from_secs_f64(text.parse::<f64>().ok()? * unit).ok();
+    let until = |date: &str| {
+        let date = jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(date).ok()?;
+        Some(Duration::try_from(date.duration_since(jiff::Timestamp::now())).unwrap_or_default())
+    };
+    let told = header("retry-after-ms").and_then(|text| seconds(text, 1e-3));
+    told.or_else(|| header("retry-after").and_then(|text| seconds(text, 1.0).or_else(|| until(text))))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn retry_after_is_read_in_milliseconds_seconds_or_as_a_date() {
+        let wait = |pairs: &[(&'static str, &str)]| {
+            retry_after(&pairs.iter().map(|(name, value)| (name.parse().unwrap(), value.parse().unwrap())).collect())
+        };
+        assert_eq!(wait(&[("retry-after-ms", "250"), ("retry-after", "9")]), Some(Duration::from_millis(250)));
+        assert_eq!(wait(&[("retry-after", "9")]), Some(Duration::from_secs(9)));
+        assert_eq!(wait(&[("retry-after", "Wed, 21 Oct 2015 07:28:00 GMT")]), Some(Duration::ZERO));
+        assert_eq!(wait(&[("retry-after", "-1")]), None);
+    }
 }

@@ -24,12 +24,16 @@ mod detect;
 mod engine;
 mod executor;
 mod http;
+mod incident;
+mod notify;
 mod pool;
 mod question;
 mod reasoner;
 mod record;
 mod render;
+mod service;
 mod source;
+mod store;
 
 /// The attribute that an implementation of [`Source`] or [`Reasoner`] needs.
 pub use async_trait::async_trait;

@@ -4,6 +4,7 @@ mod corpus;
 mod forks;
 mod measure;
 mod prometheus;
+mod service;
 
 #[expect(dead_code, reason = "the tests use more of it")]
 #[path = "../../tests/suite/fixtures.rs"]
@@ -15,6 +16,9 @@ mod history;
 #[path = "../../tests/suite/investigator.rs"]
 mod investigator;
 #[expect(dead_code, reason = "the tests use more of it")]
+#[path = "../../tests/suite/service.rs"]
+mod running;
+#[expect(dead_code, reason = "the tests use more of it")]
 #[path = "../../tests/servers/server.rs"]
 mod server;
 
@@ -22,7 +26,8 @@ type Part = (&'static str, fn() -> anyhow::Result<()>);
 
 fn main() -> anyhow::Result<()> {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    let parts: [Part; 3] = [("corpus", corpus::run), ("forks", forks::run), ("prometheus", prometheus::run)];
+    let parts: [Part; _] =
+        [("corpus", corpus::run), ("forks", forks::run), ("prometheus", prometheus::run), ("service", service::run)];
     for (name, run) in parts.into_iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|word| word == name))
     {
         println!("## {name}");

@@ -48,6 +48,7 @@ impl Check {
         if let Some(server) = server {
             lines.extend(prometheus(&server, &config).await);
         }
+        lines.extend(service(&config).await);
         let redactor = Redactor::new(&config);
         lines.iter_mut().for_each(|line| redactor.mask_in_place(&mut line.detail));
         let ok = lines.iter().all(|line| line.ok);
@@ -111,4 +112,27 @@ async fn prometheus(server: &PrometheusSource, config: &Config) -> Vec<Line> {
         Err(error) => vec![Err(error.to_string())],
     };
     results.into_iter().map(|result| Line::new("prometheus", result)).collect()
+}
+
+/// Receivers are not sent anything, since that could wake someone.
+async fn service(config: &Config) -> Vec<Line> {
+    if config.target.is_empty() {
+        return Vec::new();
+    }
+    let ready = format!("ready to listen on {}, with {}", config.listen, counted(config.notify.len(), "receiver"));
+    let mut lines =
+        vec![Line::new("service", crate::service::check(config).map(|_| ready).map_err(|error| error.to_string()))];
+    for target in &config.target {
+        let read = async { crate::service::source_of(target)?.read(config).await };
+        let result = match read.await {
+            Ok(telemetry) if telemetry.end().is_none() => Err("its source has no data".into()),
+            Ok(telemetry) => {
+                telemetry.blind_spots.first().cloned().map_or(Ok(format!("{} series", telemetry.series.len())), Err)
+            }
+            Err(error) => Err(error.to_string()),
+        };
+        let named = |detail: String| format!("{}: {detail}", target.name);
+        lines.push(Line::new("target", result.map(named).map_err(named)));
+    }
+    lines
 }

@@ -3,8 +3,10 @@
 mod ask;
 mod check;
 mod diagnose;
+mod incidents;
 mod live;
 mod run;
+mod serve;
 mod session;
 mod verify;
 
@@ -36,9 +38,12 @@ struct Cli {
     command: Command,
     #[command(flatten)]
     settings: Settings,
-    /// Log progress to standard error; twice for each probe. FORKDX_LOG takes a filter instead
+    /// Log each step to standard error. FORKDX_LOG takes a filter instead
     #[arg(short, long, global = true, action = ArgAction::Count)]
     verbose: u8,
+    /// Write logs as JSON lines
+    #[arg(long, global = true, env = "FORKDX_LOG_JSON")]
+    log_json: bool,
 }
 
 #[derive(Subcommand)]
@@ -51,6 +56,10 @@ enum Command {
     Session(session::Session),
     /// Check a saved JSON report or answer from scratch
     Verify(verify::Verify),
+    /// Watch systems, diagnose on a schedule and on alerts, and tell people
+    Serve(serve::Serve),
+    /// List, show and act on the incidents of a running service
+    Incidents(incidents::Incidents),
     /// Validate the config, and try each service that it names
     Check(check::Check),
 }
@@ -109,9 +118,15 @@ impl Exit {
 #[tokio::main]
 pub async fn main() -> ExitCode {
     let cli = Cli::parse();
-    let level = ["warn", "forkdx=info,warn", "forkdx=debug,warn"][usize::from(cli.verbose).min(2)];
+    let usual = if matches!(cli.command, Command::Serve(_)) { "forkdx=info,warn" } else { "warn" };
+    let level = if cli.verbose > 0 { "forkdx=debug,warn" } else { usual };
     let filter = EnvFilter::try_from_env("FORKDX_LOG").unwrap_or_else(|_| EnvFilter::new(level));
-    tracing_subscriber::fmt().with_env_filter(filter).with_target(false).with_writer(io::stderr).init();
+    let logs = tracing_subscriber::fmt().with_env_filter(filter).with_target(false).with_writer(io::stderr);
+    if cli.log_json {
+        logs.json().flatten_event(true).init()
+    } else {
+        logs.init()
+    }
     let config = cli.settings.load();
     let redactor = config.as_ref().map(Redactor::new).unwrap_or_default();
     let ended = match (config, cli.command) {
@@ -120,6 +135,8 @@ pub async fn main() -> ExitCode {
         (Ok(config), Command::Ask(command)) => command.run(config).await,
         (Ok(config), Command::Session(command)) => command.run(config).await,
         (Ok(config), Command::Check(command)) => command.run(config).await,
+        (Ok(config), Command::Serve(command)) => command.run(config).await,
+        (Ok(config), Command::Incidents(command)) => command.run(config).await,
         (Ok(config), Command::Verify(command)) => command.run(config).await,
     };
     let exit = ended.unwrap_or_else(|error| {

@@ -13,6 +13,10 @@ pub struct Budget {
     pub tokens: Option<u64>,
     /// Money, in the currency of the model's prices.
     pub cost: Option<f64>,
+    /// Model tokens that the service may spend in a UTC day.
+    pub daily_tokens: Option<u64>,
+    /// Money that the service may spend in a UTC day.
+    pub daily_cost: Option<f64>,
     /// Seconds after which no subtask runs. The synthesis still does.
     pub seconds: Option<f64>,
 }

@@ -95,8 +95,9 @@ fn explain(message: &str, key: Option<&str>) -> String {
 
 fn with_variables(mut table: Table, variables: impl Iterator<Item = (String, String)>) -> Result<Config, ConfigError> {
     let parse = |table: &Table| table.clone().try_into::<Config>().map_err(|error| error.message().to_owned());
-    let mut variables: Vec<_> =
-        variables.filter(|(name, value)| name.starts_with(PREFIX) && !value.is_empty()).collect();
+    let mut variables: Vec<_> = variables
+        .filter(|(name, value)| name.starts_with(PREFIX) && name != super::TOKEN_VARIABLE && !value.is_empty())
+        .collect();
     variables.sort();
     for (name, text) in variables {
         let key = name[PREFIX.len()..].to_lowercase();

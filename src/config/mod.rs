@@ -8,6 +8,7 @@ mod prometheus;
 mod range;
 mod redact;
 mod rules;
+mod service;
 
 use std::time::Duration;
 
@@ -21,6 +22,7 @@ pub use prometheus::PrometheusConfig;
 pub(crate) use prometheus::{PromQuery, QueryKind, RollUp, duration};
 pub(crate) use redact::Redactor;
 pub(crate) use rules::{Meaning, Pattern, Rules, Worse};
+pub(crate) use service::{Receiver, ReceiverKind, TOKEN_VARIABLE, Target};
 
 /// Every setting. Start from [`Config::default`] or [`Config::load`].
 #[derive(Clone, Debug, Deserialize)]
@@ -68,6 +70,23 @@ pub struct Config {
     /// Hypotheses beside the built-in ones.
     #[serde(rename = "hypothesis")]
     pub hypotheses: Vec<Hypothesis>,
+    pub(crate) listen: std::net::SocketAddr,
+    pub(crate) database: String,
+    /// The service's address in links.
+    pub(crate) external_url: Option<String>,
+    /// Record incidents, and send nothing.
+    pub(crate) shadow: bool,
+    /// Fetched regularly while cycles keep up, so that something else notices when they do not.
+    pub(crate) heartbeat_url: Option<String>,
+    pub(crate) remind_every: Option<String>,
+    pub(crate) retention: String,
+    /// An alert that is not heard of for this long no longer fires.
+    pub(crate) alert_timeout: String,
+    /// The header in which a proxy names the signed-in user.
+    pub(crate) trusted_user_header: Option<String>,
+    pub(crate) target: Vec<Target>,
+    pub(crate) notify: Vec<Receiver>,
+    pub(crate) token: Vec<service::Token>,
     pub(crate) metric_rule: Vec<rules::MetricRule>,
     pub(crate) log_rule: Vec<rules::LogRule>,
     pub(crate) noise_floor: Vec<rules::NoiseFloor>,
@@ -126,6 +145,18 @@ impl Default for Config {
             prometheus: None,
             redact: Vec::new(),
             hypotheses: Vec::new(),
+            listen: ([127, 0, 0, 1], 7878).into(),
+            database: "forkdx.db".into(),
+            external_url: None,
+            shadow: false,
+            heartbeat_url: None,
+            remind_every: None,
+            retention: "90d".into(),
+            alert_timeout: "13h".into(),
+            trusted_user_header: None,
+            target: Vec::new(),
+            notify: Vec::new(),
+            token: Vec::new(),
             metric_rule: Vec::new(),
             log_rule: Vec::new(),
             noise_floor: Vec::new(),

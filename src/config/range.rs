@@ -14,6 +14,12 @@ pub(crate) struct Invalid {
     advice: String,
 }
 
+impl Invalid {
+    pub(super) fn new(key: &'static str, advice: impl Into<String>) -> Self {
+        Self { key, advice: advice.into() }
+    }
+}
+
 const DAY: f64 = 86_400.0;
 
 impl Config {
@@ -31,6 +37,7 @@ impl Config {
             ("agent_monitor_interval", self.agent_monitor_interval, 0.01, 7.0 * DAY),
             ("budget.seconds", self.budget.seconds.unwrap_or(0.0), 0.0, DAY),
             ("budget.cost", self.budget.cost.unwrap_or(0.0), 0.0, 1e6),
+            ("budget.daily_cost", self.budget.daily_cost.unwrap_or(0.0), 0.0, 1e6),
             ("agent_incident_worsen_pct", self.agent_incident_worsen_pct, 0.0, 1000.0),
         ];
         if let Some((key, value, low, high)) =
@@ -39,13 +46,14 @@ impl Config {
             return Err(Invalid { key, advice: format!("is {value}. Set it between {low} and {high}") });
         }
         self.zone()?;
+        self.check_service()?;
         // The URL may be left to the --prometheus flag.
         if let Some(server) = self.prometheus.as_ref().filter(|server| !server.url.is_empty()) {
             server.check().map_err(|advice| Invalid { key: "prometheus", advice })?;
         }
         if let Some(model) = &self.model {
             model.check().map_err(|advice| Invalid { key: "model", advice })?;
-            if self.budget.cost.is_some() && !model.is_priced() {
+            if self.budget.cost.or(self.budget.daily_cost).is_some() && !model.is_priced() {
                 return Err(Invalid {
                     key: "budget.cost",
                     advice: "needs prices. Set input_price and output_price under [model]".into(),

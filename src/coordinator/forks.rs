@@ -65,7 +65,7 @@ async fn supervise(executor: &Arc<Executor>, task: Task, ledger: Arc<Ledger>) ->
     (result.record.usage, result.trace) = (ledger.usage(), ledger.take_trace());
     result.record.attempts = attempts.load(Relaxed);
     (result.record.hypothesis_id, result.record.hypothesis) = hypothesis.map(|seed| (seed.id, seed.statement)).unzip();
-    tracing::info!(status = result.record.status.as_str(), attempts = result.record.attempts, "fork ended");
+    tracing::debug!(status = result.record.status.as_str(), attempts = result.record.attempts, "fork ended");
     result
 }
 

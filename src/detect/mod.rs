@@ -3,6 +3,7 @@
 mod baseline;
 mod cause;
 mod episode;
+mod follow;
 mod graph;
 mod level;
 mod logs;
@@ -16,6 +17,7 @@ use jiff::Timestamp;
 pub use baseline::Baseline;
 pub(crate) use cause::cause_among;
 use episode::Episode;
+pub(crate) use follow::present;
 use logs::Complaints;
 use track::Track;
 

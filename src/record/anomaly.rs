@@ -84,12 +84,16 @@ impl AnomalyType {
 pub enum Severity {
     /// For information.
     #[default]
+    #[serde(alias = "low")]
     Low,
     /// Needs a look, but wakes nobody.
+    #[serde(alias = "medium")]
     Medium,
     /// Pages.
+    #[serde(alias = "high")]
     High,
     /// Pages, and comes first.
+    #[serde(alias = "critical")]
     Critical,
 }
 

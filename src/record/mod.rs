@@ -8,6 +8,7 @@ mod evidence;
 pub(crate) mod figures;
 mod fork;
 mod id;
+mod incident;
 mod probe;
 pub(crate) mod quote;
 mod report;
@@ -26,6 +27,10 @@ pub use evidence::{Document, Evidence, ProbeStatus, Query, SourceRecord, Tool};
 pub use fork::{Fallback, ForkRecord, ForkStatus, ForkUsage};
 pub use id::{ClaimId, ConflictId, SourceId};
 pub(crate) use id::{cycle_id, digest};
+pub(crate) use incident::{
+    Course, Decision, Event, Feedback, Incident, IncidentKind, IncidentStatus, Labels, Mark, Notification, Received,
+    Side, Signature, Silence, name_of,
+};
 pub use probe::Probe;
 pub(crate) use report::SCHEMA_VERSION;
 pub use report::{MemoryUsage, Outcome, Report, RootCause, Suspect, Usage};

@@ -174,7 +174,7 @@ impl Usage {
             llm_calls: self.llm_calls + later.llm_calls,
             skipped_by_memory: self.skipped_by_memory + later.skipped_by_memory,
             tokens: self.tokens.saturating_add(later.tokens),
-            cost: self.cost.or(later.cost),
+            cost: self.cost.into_iter().chain(later.cost).reduce(|a, b| a + b),
             memory: later.memory,
         }
     }

@@ -5,6 +5,8 @@ mod folder;
 mod probe;
 mod prometheus;
 mod recheck;
+mod together;
+mod webhook;
 
 use std::sync::Arc;
 
@@ -15,7 +17,10 @@ pub use folder::FolderSource;
 pub(crate) use folder::{check_unused, read_alerts, read_time, save, text as read_text};
 pub(crate) use probe::answer;
 pub use prometheus::PrometheusSource;
+use prometheus::workload_of;
 pub(crate) use recheck::{changed_passages, changed_sources};
+pub(crate) use together::Together;
+pub(crate) use webhook::read_webhook;
 
 use crate::{
     config::{Config, Redactor},

@@ -1,5 +1,6 @@
 //! forkdx against real servers, which each test starts on loopback. `.ci/servers` installs them and runs this.
 
+mod alertmanager;
 #[expect(dead_code, reason = "the offline suite uses more of it")]
 #[path = "../suite/fixtures.rs"]
 mod fixtures;
@@ -8,3 +9,6 @@ mod llama;
 mod packs;
 mod prometheus;
 mod server;
+#[expect(dead_code, reason = "the offline suite uses more of it")]
+#[path = "../suite/service.rs"]
+mod service;

@@ -7,15 +7,19 @@ use std::{
 };
 
 pub(crate) struct Server {
-    process: Child,
+    pub(crate) process: Child,
     pub(crate) url: String,
+}
+
+pub(crate) fn free_port() -> u16 {
+    TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
 }
 
 impl Server {
     /// `{port}` in an argument becomes the port. It returns once the route `ready` answers 200 or, if that is no
     /// route, once the server has logged it.
     pub(crate) async fn start(program: &str, arguments: &[&str], ready: &str) -> Self {
-        let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port().to_string();
+        let port = free_port().to_string();
         let log = tempfile::NamedTempFile::new().unwrap();
         let mut command = Command::new(program);
         command.args(arguments.iter().map(|argument| argument.replace("{port}", &port)));

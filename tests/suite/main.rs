@@ -3,6 +3,7 @@
 mod ask;
 mod board;
 mod budget;
+mod delivery;
 mod diagnose;
 mod evidence;
 mod fixtures;
@@ -14,4 +15,6 @@ mod model_errors;
 mod prometheus;
 mod readme;
 mod scripted;
+mod serve;
+mod service;
 mod verify;

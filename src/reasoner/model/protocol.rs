@@ -1,7 +1,5 @@
 //! The two wire formats: how a request is written, and what a reply or an error means.
 
-use std::time::Duration;
-
 use reqwest::{StatusCode, Url, header::HeaderMap};
 use serde_json::{Value, json};
 
@@ -150,7 +148,7 @@ pub(super) fn reply(provider: Provider, body: &Value, request: &Request) -> Repl
 pub(super) fn failure(model: &ModelConfig, status: StatusCode, headers: &HeaderMap, complaint: &str) -> ReasonerError {
     let body: Value = serde_json::from_str(complaint).unwrap_or_default();
     let said = clip(body["error"]["message"].as_str().or(body["error"].as_str()).unwrap_or(complaint).trim(), 300);
-    let wait = retry_after(headers);
+    let wait = http::retry_after(headers);
     let out_of_quota =
         complaint.contains("insufficient_quota") || (model.provider == Provider::Anthropic && wait.is_none());
     let variable =
@@ -174,17 +172,6 @@ pub(super) fn failure(model: &ModelConfig, status: StatusCode, headers: &HeaderM
     }
 }
 
-fn retry_after(headers: &HeaderMap) -> Option<Duration> {
-    let header = |name: &str| headers.get(name)?.to_str().ok().map(str::trim);
-    let seconds = |text: &str, unit: f64| Duration::try_from_secs_f64(text.parse::<f64>().ok()? * unit).ok();
-    let until = |date: &str| {
-        let date = jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(date).ok()?;
-        Some(Duration::try_from(date.duration_since(jiff::Timestamp::now())).unwrap_or_default())
-    };
-    let told = header("retry-after-ms").and_then(|text| seconds(text, 1e-3));
-    told.or_else(|| header("retry-after").and_then(|text| seconds(text, 1.0).or_else(|| until(text))))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -202,16 +189,5 @@ mod tests {
             url(&model("provider = 'anthropic'\nbase_url = 'http://localhost/v1/'")),
             "http://localhost/v1/messages"
         );
-    }
-
-    #[test]
-    fn retry_after_is_read_in_milliseconds_seconds_or_as_a_date() {
-        let wait = |pairs: &[(&'static str, &str)]| {
-            retry_after(&pairs.iter().map(|(name, value)| (name.parse().unwrap(), value.parse().unwrap())).collect())
-        };
-        assert_eq!(wait(&[("retry-after-ms", "250"), ("retry-after", "9")]), Some(Duration::from_millis(250)));
-        assert_eq!(wait(&[("retry-after", "9")]), Some(Duration::from_secs(9)));
-        assert_eq!(wait(&[("retry-after", "Wed, 21 Oct 2015 07:28:00 GMT")]), Some(Duration::ZERO));
-        assert_eq!(wait(&[("retry-after", "-1")]), None);
     }
 }

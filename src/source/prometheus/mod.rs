@@ -17,6 +17,7 @@ use futures::future::join_all;
 use jiff::Timestamp;
 use tokio::sync::Mutex;
 
+pub(super) use self::workload::by_name as workload_of;
 use self::{
     api::{Api, ApiError, Rows},
     grid::Grid,

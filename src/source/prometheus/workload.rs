@@ -69,7 +69,7 @@ impl Workloads {
 }
 
 /// Without kube-state-metrics, from the suffixes that Kubernetes generates. They have no vowels, so no word is one.
-fn by_name(pod: &str) -> Option<String> {
+pub(in crate::source) fn by_name(pod: &str) -> Option<String> {
     static CRON: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"-[0-9]{8,10}-[a-z0-9]{5}$").expect("valid regex"));
     static SUFFIX: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(?:-[bcdf0-9]{6,10})?-[bcdfghjklmnpqrstvwxz0-9]{5}$|-[0-9]+$").expect("valid regex")

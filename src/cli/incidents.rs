@@ -1,0 +1,210 @@
+//! `forkdx incidents`: a client of the service's API.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use clap::{Args, Subcommand};
+use reqwest::{Method, Url};
+use serde_json::{Value, json};
+
+use super::{Exit, Format, json, print};
+use crate::{
+    config::{Config, TOKEN_VARIABLE, secret},
+    http,
+    record::{Incident, Mark, Side},
+    render::printable,
+};
+
+#[derive(Args)]
+pub(super) struct Incidents {
+    #[command(subcommand)]
+    action: Option<Action>,
+    /// The service. Its token goes in FORKDX_TOKEN [default: the config's `listen`]
+    #[arg(long, global = true, env = "FORKDX_SERVER", value_name = "URL")]
+    server: Option<String>,
+    /// A remark for the audit trail
+    #[arg(long, global = true, default_value = "", hide_default_value = true)]
+    note: String,
+    /// Only this target
+    #[arg(long, global = true)]
+    target: Option<String>,
+    /// How to print the result
+    #[arg(long, global = true, value_enum, default_value_t)]
+    format: Format,
+}
+
+#[derive(Subcommand)]
+enum Action {
+    /// List incidents, open ones first (the default)
+    List {
+        /// Leave out resolved ones
+        #[arg(long)]
+        open: bool,
+    },
+    /// Show an incident and its report
+    Show { id: String },
+    /// Acknowledge an incident, which ends its reminders
+    Ack { id: String },
+    /// Resolve a conflict for one side
+    Resolve { id: String, conflict: String, side: Side },
+    /// Mark a diagnosis right or wrong
+    Mark {
+        id: String,
+        diagnosis: Mark,
+        /// The true cause
+        #[arg(long)]
+        component: Option<String>,
+    },
+    /// Record a deploy or a config change
+    Change {
+        component: String,
+        description: String,
+        /// When it was made [default: now]
+        #[arg(long, value_name = "TIME")]
+        at: Option<String>,
+    },
+    /// Start a cycle now
+    Cycle,
+    /// Tell nobody of an incident, a target or anything, until a time or for such as 2h
+    Silence {
+        until: String,
+        /// Only this incident
+        #[arg(long, value_name = "ID")]
+        incident: Option<String>,
+    },
+    /// End a silence
+    Unsilence { id: String },
+    /// List the notifications that a receiver refused
+    Notifications,
+    /// Send a refused notification again
+    Retry { id: String },
+    /// Print the audit trail as JSON Lines
+    Audit,
+}
+
+struct Api {
+    base: Url,
+    client: reqwest::Client,
+}
+
+impl Api {
+    async fn call(&self, method: Method, path: &[&str], parameters: Value) -> Result<String> {
+        let mut url = self.base.clone();
+        url.path_segments_mut().ok().context("--server needs an http(s) URL")?.pop_if_empty().extend(path);
+        let request = self.client.request(method.clone(), url);
+        let given: serde_json::Map<_, _> = parameters
+            .as_object()
+            .into_iter()
+            .flatten()
+            .filter(|(_, value)| !value.is_null())
+            .map(|(name, value)| (name.clone(), value.clone()))
+            .collect();
+        let request = if method == Method::GET { request.query(&given) } else { request.json(&given) };
+        let request = secret(TOKEN_VARIABLE).into_iter().fold(request, reqwest::RequestBuilder::bearer_auth);
+        let unreachable = || {
+            format!(
+                "cannot reach the service at {}. Start `forkdx serve`, or pass --server",
+                http::shown(self.base.as_str())
+            )
+        };
+        let response = request.send().await.map_err(http::failure).with_context(unreachable)?;
+        let (status, body) =
+            (response.status(), String::from_utf8_lossy(&http::body(response, 256 << 20).await?).into_owned());
+        if !status.is_success() {
+            bail!(
+                "{}",
+                serde_json::from_str::<Value>(&body).unwrap_or_default()["error"].as_str().unwrap_or(status.as_str())
+            );
+        }
+        Ok(body)
+    }
+
+    async fn json(&self, method: Method, path: &[&str], parameters: Value) -> Result<Value> {
+        serde_json::from_str(&self.call(method, &[&["api", "v1"], path].concat(), parameters).await?)
+            .context("that server is not forkdx")
+    }
+}
+
+impl Incidents {
+    pub(super) async fn run(self, config: Config) -> Result<Exit> {
+        let Self { action, server, note, target, format } = self;
+        let host = if config.listen.ip().is_unspecified() {
+            format!("127.0.0.1:{}", config.listen.port())
+        } else {
+            config.listen.to_string()
+        };
+        let base = server.unwrap_or(format!("http://{host}")).parse().context("--server needs an http(s) URL")?;
+        let api = Api { base, client: reqwest::Client::builder().timeout(Duration::from_secs(60)).build()? };
+        let post = async |path: &[&str], body| api.json(Method::POST, path, body).await;
+        let reply = match action.unwrap_or(Action::List { open: false }) {
+            Action::List { open } => {
+                api.json(Method::GET, &["incidents"], json!({ "target": target, "open": open.then_some(true) })).await?
+            }
+            Action::Show { id } => api.json(Method::GET, &["incidents", &id], Value::Null).await?,
+            Action::Ack { id } => post(&["incidents", &id, "ack"], json!({ "note": note })).await?,
+            Action::Resolve { id, conflict, side } => {
+                post(&["incidents", &id, "conflicts", &conflict], json!({ "side": side, "note": note })).await?
+            }
+            Action::Mark { id, diagnosis, component } => {
+                post(
+                    &["incidents", &id, "feedback"],
+                    json!({ "diagnosis": diagnosis, "component": component, "note": note }),
+                )
+                .await?
+            }
+            Action::Change { component, description, at } => {
+                let time = at.map(|text| super::live::moment(&text, &config)).transpose()?;
+                post(
+                    &["changes"],
+                    json!({ "component": component, "description": description, "time": time, "target": target }),
+                )
+                .await?
+            }
+            Action::Cycle => post(&["cycles"], json!({ "target": target })).await?,
+            Action::Silence { until, incident } => {
+                post(&["silences"], json!({ "until": until, "incident_id": incident, "target": target, "note": note }))
+                    .await?
+            }
+            Action::Unsilence { id } => api.json(Method::DELETE, &["silences", &id], Value::Null).await?,
+            Action::Notifications => api.json(Method::GET, &["notifications"], json!({ "state": "parked" })).await?,
+            Action::Retry { id } => post(&["notifications", &id, "retry"], Value::Null).await?,
+            Action::Audit => return audit(&api).await,
+        };
+        print(&shown(reply, format)?)?;
+        Ok(Exit::Done)
+    }
+}
+
+fn shown(mut reply: Value, format: Format) -> Result<String> {
+    if let Some(list) = reply.get_mut("incidents").filter(|_| format != Format::Json) {
+        let incidents: Vec<Incident> = serde_json::from_value(list.take())?;
+        return Ok(if incidents.is_empty() {
+            "No incidents.\n".into()
+        } else {
+            incidents.iter().map(Incident::to_line).collect()
+        });
+    }
+    let Some(mut incident) = serde_json::from_value::<Incident>(reply.clone()).ok().filter(|_| format != Format::Json)
+    else {
+        return Ok(json(&reply)?.lines().map(|line| printable(line) + "\n").collect());
+    };
+    let Ok(report) = serde_json::from_value(reply["report"].take()) else { return Ok(incident.to_line()) };
+    incident.report = report;
+    let parked = reply["notifications"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter(|delivery| delivery["state"] == "parked")
+        .count();
+    Ok(if format == Format::Markdown { incident.report.to_markdown() } else { incident.to_text(parked) })
+}
+
+async fn audit(api: &Api) -> Result<Exit> {
+    let mut after = json!(0);
+    loop {
+        let page = api.call(Method::GET, &["api", "v1", "audit"], json!({ "after": after })).await?;
+        let Some(last) = page.lines().last() else { return Ok(Exit::Done) };
+        after = serde_json::from_str::<Value>(last)?["id"].take();
+        print(&page)?;
+    }
+}

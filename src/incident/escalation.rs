@@ -1,0 +1,117 @@
+//! Decides what is news, and who hears of it. Pure.
+
+use jiff::Timestamp;
+
+use super::decision::sides;
+use crate::{
+    config::{Config, Receiver, ReceiverKind, duration},
+    record::{Event, Incident, IncidentKind, Notification, Severity, Silence, name_of},
+};
+
+/// What has happened to `incident` since anyone was last told, each with the names of its receivers. Under a
+/// silence nothing is marked as told, so that what still holds is sent when the silence ends.
+pub(crate) fn escalate(
+    incident: &mut Incident,
+    silences: &[Silence],
+    config: &Config,
+    now: Timestamp,
+) -> Vec<(Notification, Vec<String>)> {
+    let covers = |silence: &Silence| {
+        let is_for = silence.target.iter().all(|target| *target == incident.target)
+            && silence.incident_id.iter().all(|id| *id == incident.id);
+        is_for && incident.has_labels(&silence.labels) && now < silence.ends_at
+    };
+    let events = match (incident.is_open(), incident.course.told.events) {
+        (false, 0) => Vec::new(),
+        (false, _) => vec![Event::Resolved],
+        (true, _) if silences.iter().any(covers) => Vec::new(),
+        (true, _) => news(incident, config, now),
+    };
+    let base = config.external_url.clone().unwrap_or_else(|| format!("http://{}", config.listen));
+    let notify = |event| {
+        let receivers = receivers(incident, event, config);
+        let told = &mut incident.course.told;
+        told.receivers.extend(receivers.iter().cloned());
+        (told.events, told.at) = (told.events + 1, Some(now));
+        let notification = Notification {
+            event,
+            dedup_key: format!("{}:{}:{}", incident.id, told.events, name_of(event)),
+            incident_id: incident.id.clone(),
+            url: format!("{}/incidents/{}", base.trim_end_matches('/'), incident.id),
+            incident: incident.clone(),
+            report: incident.report.clone(),
+        };
+        (notification, receivers)
+    };
+    events.into_iter().map(notify).collect()
+}
+
+fn news(incident: &mut Incident, config: &Config, now: Timestamp) -> Vec<Event> {
+    let report = &incident.report;
+    let pair = |conflict| {
+        let mut answers = sides(report, conflict)?.map(|(answer, _)| answer);
+        answers.sort();
+        Some(answers.join(" | "))
+    };
+    let pairs: Vec<String> = report.unresolved_conflicts().filter_map(pair).collect();
+    // Which side of a conflict is named first is no verdict, and a failure is one whatever its reason.
+    let verdict = match () {
+        () if incident.has_failed() => "failed".to_owned(),
+        () if incident.needs_decision && incident.decisions.is_empty() => "disputed".to_owned(),
+        () => incident.summary.clone(),
+    };
+    let (has_failed, course) = (incident.has_failed(), &mut incident.course);
+    let is_first = course.told.events == 0;
+    let is_new_verdict = course.told.verdicts.insert(verdict.clone()) && verdict != "disputed";
+    let is_worse = std::mem::take(&mut course.worsened) || incident.severity > course.told.severity;
+    course.told.severity = incident.severity;
+    let is_new_conflict = pairs.into_iter().filter(|pair| course.told.conflicts.insert(pair.clone())).count() > 0;
+    let every = config.remind_every.as_deref().and_then(duration);
+    let is_due = every.zip(course.told.at).is_some_and(|(every, at)| now.duration_since(at).unsigned_abs() >= every);
+    let leading = match () {
+        () if is_first && incident.kind == IncidentKind::Blind => Some(Event::Blind),
+        () if is_new_verdict && has_failed => Some(Event::Failed),
+        () if is_first => Some(Event::Opened),
+        () if is_worse => Some(Event::Worsened),
+        () if is_new_verdict || (!config.agent_incident_dedup && incident.kind == IncidentKind::Fault) => {
+            Some(Event::Updated)
+        }
+        () if is_due && incident.acknowledged.is_none() && !is_new_conflict => Some(Event::Reminder),
+        () => None,
+    };
+    leading.into_iter().chain(is_new_conflict.then_some(Event::Conflict)).collect()
+}
+
+fn receivers(incident: &Incident, event: Event, config: &Config) -> Vec<String> {
+    let is_pager = |receiver: &Receiver| receiver.kind == ReceiverKind::PagerDuty;
+    let covers = |receiver: &Receiver| {
+        (receiver.targets.is_empty() || receiver.targets.contains(&incident.target))
+            && incident.has_labels(&receiver.labels)
+    };
+    let wants = |receiver: &Receiver| {
+        let least = receiver.min_severity.unwrap_or(if is_pager(receiver) { Severity::High } else { Severity::Low });
+        let listed = receiver.events.is_empty() || receiver.events.contains(&event);
+        let was_told = incident.course.told.receivers.contains(&receiver.name());
+        match event {
+            // A page that is never resolved stays open for ever.
+            Event::Resolved if is_pager(receiver) => was_told,
+            Event::Resolved if was_told => listed,
+            _ => covers(receiver) && listed && incident.severity >= least,
+        }
+    };
+    let those = |test: &dyn Fn(&Receiver) -> bool| {
+        config.notify.iter().filter(|receiver| test(receiver)).map(Receiver::name).collect::<Vec<_>>()
+    };
+    // A conflict always reaches someone: if every filter turns it away, those nearest to it that wake nobody.
+    let wider = [
+        those(&|receiver| covers(receiver) && !is_pager(receiver)),
+        those(&covers),
+        those(&|receiver| !is_pager(receiver)),
+        those(&|_| true),
+    ];
+    [those(&wants)]
+        .into_iter()
+        .chain(wider.into_iter().filter(|_| event == Event::Conflict))
+        .find(|names| !names.is_empty())
+        .unwrap_or_default()
+}

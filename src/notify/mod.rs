@@ -1,0 +1,73 @@
+//! Sends one notification to one receiver, and says what to do if that fails.
+
+mod message;
+mod pagerduty;
+mod slack;
+mod webhook;
+
+use std::{io::Write, time::Duration};
+
+use reqwest::{Client, redirect::Policy};
+
+use crate::{
+    config::{Receiver, ReceiverKind},
+    http,
+    record::{Notification, clip},
+    render::printable,
+};
+
+/// With the longest backoff, a retry comes within 15 s.
+const TIMEOUT: Duration = Duration::from_secs(9);
+
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum Refused {
+    /// It may work later: after `wait`, if the receiver named one.
+    ForNow {
+        error: String,
+        wait: Option<Duration>,
+    },
+    ForGood(String),
+}
+
+pub(crate) fn client() -> reqwest::Result<Client> {
+    Client::builder().timeout(TIMEOUT).redirect(Policy::none()).build()
+}
+
+/// On success, the chat thread that the incident now has.
+pub(crate) async fn send(
+    client: &Client,
+    receiver: &Receiver,
+    notification: &Notification,
+    thread: Option<&str>,
+) -> Result<Option<String>, Refused> {
+    let post = || client.post(receiver.url().unwrap_or_default());
+    let request = match receiver.kind {
+        ReceiverKind::Webhook => webhook::request(post(), receiver, notification),
+        ReceiverKind::Slack => slack::request(post(), receiver, notification, thread),
+        ReceiverKind::PagerDuty => pagerduty::request(post(), receiver, notification),
+        ReceiverKind::Stdout => {
+            let lines: String = message::Message::of(notification)
+                .lines()
+                .iter()
+                .chain([&notification.url])
+                .map(|line| printable(line) + "\n")
+                .collect();
+            return writeln!(std::io::stdout(), "{lines}")
+                .map(|()| None)
+                .map_err(|error| Refused::ForGood(error.to_string()));
+        }
+    };
+    let response = request
+        .send()
+        .await
+        .map_err(|error| Refused::ForNow { error: http::failure(error).to_string(), wait: None })?;
+    let (status, wait) = (response.status(), http::retry_after(response.headers()));
+    let body = String::from_utf8_lossy(&http::body(response, 1 << 20).await.unwrap_or_default()).into_owned();
+    let error = format!("{status} {}", clip(body.trim(), 200)).trim_end().to_owned();
+    match status.as_u16() {
+        200..=299 if receiver.kind == ReceiverKind::Slack && receiver.channel.is_some() => slack::posted(&body, thread),
+        200..=299 => Ok(None),
+        408 | 425 | 429 | 500.. => Err(Refused::ForNow { error, wait }),
+        _ => Err(Refused::ForGood(error)),
+    }
+}

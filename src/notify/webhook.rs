@@ -1,0 +1,43 @@
+//! The notification as JSON, signed if the receiver has a secret.
+
+use hmac::{Hmac, KeyInit, Mac};
+use reqwest::RequestBuilder;
+use sha2::Sha256;
+
+use crate::{config::Receiver, record::Notification};
+
+pub(super) fn request(post: RequestBuilder, receiver: &Receiver, notification: &Notification) -> RequestBuilder {
+    let body = serde_json::to_string(notification).unwrap_or_default();
+    let post = post.header("content-type", "application/json");
+    match receiver.secret() {
+        Some(secret) => {
+            post.header("x-forkdx-signature", signature(&secret, jiff::Timestamp::now().as_second(), &body)).body(body)
+        }
+        None => post.body(body),
+    }
+}
+
+/// The time is signed too, so that a receiver can refuse a replay.
+fn signature(secret: &str, time: i64, body: &str) -> String {
+    let mac = Hmac::<Sha256>::new_from_slice(secret.as_bytes()).expect("HMAC takes a key of any length");
+    let hex: String = mac
+        .chain_update(format!("{time}.{body}"))
+        .finalize()
+        .into_bytes()
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect();
+    format!("t={time},v1={hex}")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_signature_is_the_hmac_that_openssl_gives() {
+        // printf '1.{}' | openssl dgst -sha256 -hmac key
+        assert_eq!(
+            super::signature("key", 1, "{}"),
+            "t=1,v1=1ba6b8171186efc613e8bcc0cbdab2748f24984d7c5a84faa2637afa0e40d224"
+        );
+    }
+}

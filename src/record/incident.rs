@@ -1,0 +1,208 @@
+//! A fault as the service remembers it, from one cycle to the next.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use jiff::Timestamp;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Alert, Outcome, Report, Severity, Signal};
+
+pub(crate) type Labels = BTreeMap<String, String>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum IncidentStatus {
+    New,
+    Ongoing,
+    Worsening,
+    Resolved,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum IncidentKind {
+    Fault,
+    /// The target's source cannot be seen.
+    Blind,
+}
+
+/// What a receiver is told of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Event {
+    Opened,
+    /// The verdict changed.
+    Updated,
+    Worsened,
+    Conflict,
+    Reminder,
+    Resolved,
+    Failed,
+    Blind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+#[schemars(inline)]
+pub(crate) enum Side {
+    A,
+    B,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+#[schemars(inline)]
+pub(crate) enum Mark {
+    Right,
+    Wrong,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Incident {
+    pub(crate) id: String,
+    pub(crate) target: String,
+    pub(crate) kind: IncidentKind,
+    pub(crate) status: IncidentStatus,
+    /// The highest that it has had.
+    pub(crate) severity: Severity,
+    /// The report's headline, or what an operator decided.
+    pub(crate) summary: String,
+    /// The component of that verdict.
+    pub(crate) component: Option<String>,
+    pub(crate) needs_decision: bool,
+    pub(crate) opened_at: Timestamp,
+    pub(crate) updated_at: Timestamp,
+    pub(crate) resolved_at: Option<Timestamp>,
+    /// The values that each label has among its alerts, up to a limit.
+    pub(crate) labels: BTreeMap<String, BTreeSet<String>>,
+    pub(crate) alerts_firing: usize,
+    pub(crate) acknowledged: Option<Signature>,
+    pub(crate) decisions: Vec<Decision>,
+    pub(crate) feedback: Option<Feedback>,
+    /// These two are large, and are stored beside the rest.
+    #[serde(skip)]
+    pub(crate) report: Report,
+    #[serde(skip)]
+    pub(crate) course: Course,
+}
+
+/// Who did something, when, and what they said.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Signature {
+    pub(crate) by: String,
+    pub(crate) at: Timestamp,
+    pub(crate) note: String,
+}
+
+/// An operator's answer to a conflict. It names the sides, not their ids, which differ from cycle to cycle.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Decision {
+    pub(crate) chosen: String,
+    pub(crate) rejected: String,
+    pub(crate) component: String,
+    #[serde(flatten)]
+    pub(crate) signature: Signature,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Feedback {
+    pub(crate) diagnosis: Mark,
+    /// The true cause, if the operator knows it.
+    pub(crate) component: Option<String>,
+    #[serde(flatten)]
+    pub(crate) signature: Signature,
+}
+
+/// What the next cycle needs to know.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Course {
+    pub(crate) onset: Option<Timestamp>,
+    /// The last time in the data at which the fault showed.
+    pub(crate) last_seen: Option<Timestamp>,
+    /// The opening baseline by series, so that a long fault does not become normal.
+    pub(crate) baseline: BTreeMap<String, Vec<(i64, f64)>>,
+    pub(crate) causes: BTreeSet<String>,
+    /// The causes and their victims.
+    pub(crate) components: BTreeSet<String>,
+    /// What has moved. While any of it stays out, the fault lasts.
+    pub(crate) signs: BTreeSet<(String, Signal)>,
+    /// What statistics made of it when the reasoner last ran.
+    pub(crate) fingerprint: String,
+    /// The leading series, and how far it has been from its baseline.
+    pub(crate) extent: Option<(String, f64)>,
+    pub(crate) worsened: bool,
+    pub(crate) healthy_cycles: u32,
+    /// How often this cause has come back soon after it was resolved.
+    pub(crate) flaps: u32,
+    pub(crate) told: Told,
+}
+
+/// What has been escalated, so that nothing is escalated twice.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Told {
+    /// How many events there have been, which numbers the next.
+    pub(crate) events: u32,
+    pub(crate) at: Option<Timestamp>,
+    pub(crate) severity: Severity,
+    pub(crate) verdicts: BTreeSet<String>,
+    pub(crate) conflicts: BTreeSet<String>,
+    pub(crate) receivers: BTreeSet<String>,
+}
+
+/// An alert as the service holds it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Received {
+    /// Its labels and its start: a repeat has the same key, and a later firing another.
+    pub(crate) key: String,
+    pub(crate) firing: bool,
+    #[serde(flatten)]
+    pub(crate) alert: Alert,
+    pub(crate) labels: Labels,
+    pub(crate) incident_id: Option<String>,
+}
+
+/// A time in which matching incidents are recorded, and nobody is told.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Silence {
+    pub(crate) id: String,
+    pub(crate) target: Option<String>,
+    pub(crate) incident_id: Option<String>,
+    pub(crate) labels: Labels,
+    pub(crate) ends_at: Timestamp,
+    #[serde(flatten)]
+    pub(crate) signature: Signature,
+}
+
+/// One event for one receiver, complete in itself.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Notification {
+    pub(crate) event: Event,
+    /// Names this one event, however often it is delivered.
+    pub(crate) dedup_key: String,
+    pub(crate) incident_id: String,
+    pub(crate) url: String,
+    pub(crate) incident: Incident,
+    pub(crate) report: Report,
+}
+
+impl Incident {
+    pub(crate) fn is_open(&self) -> bool {
+        self.status != IncidentStatus::Resolved
+    }
+
+    pub(crate) fn has_failed(&self) -> bool {
+        self.report.outcome == Outcome::Failed
+    }
+
+    pub(crate) fn has_labels(&self, wanted: &Labels) -> bool {
+        wanted.iter().all(|(name, value)| self.labels.get(name).is_some_and(|values| values.contains(value)))
+    }
+}
+
+/// An enum's name in JSON.
+pub(crate) fn name_of(value: impl Serialize) -> String {
+    serde_json::to_value(value).ok().and_then(|name| name.as_str().map(str::to_owned)).unwrap_or_default()
+}

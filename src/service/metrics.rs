@@ -1,0 +1,113 @@
+//! The service's own Prometheus metrics.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use prometheus_client::{
+    metrics::{
+        counter::Counter,
+        family::Family,
+        gauge::Gauge,
+        histogram::{Histogram, exponential_buckets},
+    },
+    registry::Registry,
+};
+
+use super::Service;
+
+type Labels = Vec<(&'static str, String)>;
+
+pub(super) struct Metrics {
+    registry: Registry,
+    cycles: Family<Labels, Counter>,
+    durations: Histogram,
+    alerts: Family<Labels, Counter>,
+    notifications: Family<Labels, Counter>,
+    pub(super) tokens: Counter,
+    outbox: Family<Labels, Gauge>,
+    open: Family<Labels, Gauge>,
+    blind: Family<Labels, Gauge>,
+    last_cycle: Family<Labels, Gauge>,
+}
+
+/// The encoder writes a label's value as it is.
+fn labels<const N: usize>(pairs: [(&'static str, &str); N]) -> Labels {
+    pairs.map(|(name, value)| (name, value.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n"))).into()
+}
+
+impl Metrics {
+    pub(super) fn new() -> Self {
+        let mut registry = Registry::with_prefix("forkdx");
+        fn add<M: prometheus_client::registry::Metric + Clone>(
+            registry: &mut Registry,
+            name: &str,
+            help: &str,
+            metric: M,
+        ) -> M {
+            registry.register(name, help, metric.clone());
+            metric
+        }
+        Self {
+            cycles: add(
+                &mut registry,
+                "cycles",
+                "Cycles, by the state that they left their target in",
+                Family::default(),
+            ),
+            durations: add(
+                &mut registry,
+                "cycle_duration_seconds",
+                "How long a cycle takes",
+                Histogram::new(exponential_buckets(0.01, 4.0, 8)),
+            ),
+            alerts: add(&mut registry, "alerts", "Alerts that were posted, by what became of them", Family::default()),
+            notifications: add(
+                &mut registry,
+                "notifications",
+                "Attempts to deliver, by their result",
+                Family::default(),
+            ),
+            tokens: add(&mut registry, "model_tokens", "Tokens that the model took", Counter::default()),
+            outbox: add(&mut registry, "outbox", "Notifications that are not delivered", Family::default()),
+            open: add(&mut registry, "open_incidents", "Incidents that are open", Family::default()),
+            blind: add(&mut registry, "target_blind", "1 while a target cannot be seen", Family::default()),
+            last_cycle: add(
+                &mut registry,
+                "last_cycle_timestamp_seconds",
+                "When a target's last cycle began",
+                Family::default(),
+            ),
+            registry,
+        }
+    }
+
+    pub(super) fn cycle(&self, target: &str, state: &str, took: Duration) {
+        self.cycles.get_or_create(&labels([("target", target), ("state", state)])).inc();
+        self.durations.observe(took.as_secs_f64());
+    }
+
+    pub(super) fn alerts(&self, result: &str, count: usize) {
+        self.alerts.get_or_create(&labels([("result", result)])).inc_by(count as u64);
+    }
+
+    pub(super) fn notification(&self, receiver: &str, result: &str) {
+        self.notifications.get_or_create(&labels([("receiver", receiver), ("result", result)])).inc();
+    }
+}
+
+impl Service {
+    pub(super) async fn metrics_text(&self) -> Result<String> {
+        let (metrics, (pending, parked)) = (&self.metrics, self.store.undelivered().await?);
+        for (state, count) in [("pending", pending), ("parked", parked)] {
+            metrics.outbox.get_or_create(&labels([("state", state)])).set(count);
+        }
+        for (name, status) in self.targets.iter().map(|(name, target)| (labels([("target", name)]), target.status())) {
+            metrics.open.get_or_create(&name).set(status.open_incidents as i64);
+            metrics.blind.get_or_create(&name).set((status.state == Some("blind")).into());
+            metrics.last_cycle.get_or_create(&name).set(status.last_cycle.map_or(0, |time| time.as_second()));
+        }
+        let mut text = String::new();
+        prometheus_client::encoding::text::encode(&mut text, &metrics.registry)?;
+        Ok(text)
+    }
+}

@@ -1,0 +1,147 @@
+//! `forkdx serve`: takes alerts, runs cycles as jobs, and delivers the outbox.
+
+mod api;
+mod courier;
+mod demo;
+mod intake;
+mod jobs;
+mod metrics;
+mod target;
+
+use std::{collections::BTreeMap, path::Path, sync::Arc, time::Duration};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use jiff::Timestamp;
+use tokio::{net::TcpListener, sync::Notify, task::JoinSet};
+use tokio_util::sync::CancellationToken;
+
+pub(crate) use self::{demo::Demo, target::source_of};
+use self::{intake::Intake, jobs::Jobs, metrics::Metrics, target::Watched};
+use crate::{
+    config::{Config, Redactor, TOKEN_VARIABLE, duration},
+    engine::Engine,
+    notify,
+    source::Source,
+    store::Store,
+};
+
+/// How long running cycles and deliveries get to finish after a signal.
+const DRAIN: Duration = Duration::from_secs(20);
+
+struct Service {
+    config: Arc<Config>,
+    store: Store,
+    targets: BTreeMap<String, Watched>,
+    tokens: Vec<(String, String)>,
+    redactor: Redactor,
+    intake: Intake,
+    jobs: Jobs,
+    metrics: Metrics,
+    client: reqwest::Client,
+    /// Signalled when the outbox has something new.
+    mail: Notify,
+    stopping: CancellationToken,
+}
+
+/// What must hold, beyond a valid config, for the service to start.
+pub(crate) fn check(config: &Config) -> Result<Vec<(String, String)>> {
+    ensure!(!config.target.is_empty(), "there is nothing to watch. Add a [[target]] to the config, or try --demo");
+    ensure!(!config.database.contains("://"), "`database` must be the path of an SQLite file");
+    let tokens = config.tokens().map_err(|problem| anyhow!(problem))?;
+    let is_local = config.listen.ip().is_loopback();
+    ensure!(
+        is_local || !tokens.is_empty(),
+        "listening on {} needs a token. Put one in {TOKEN_VARIABLE}, or add a [[token]]",
+        config.listen
+    );
+    config.notify.iter().try_for_each(|receiver| receiver.check()).map_err(|problem| anyhow!(problem))?;
+    Ok(tokens)
+}
+
+/// Runs until `stop` ends. `sources` has one for each of the config's targets.
+pub(crate) async fn serve(engine: Engine, sources: Vec<Box<dyn Source>>, stop: impl Future<Output = ()>) -> Result<()> {
+    let mut config = (*engine.config).clone();
+    let tokens = check(&config)?;
+    let store = Store::open(Path::new(&config.database)).await?;
+    store.park_all_but(&Vec::from_iter(config.notify.iter().map(|receiver| receiver.name()))).await?;
+    let listener =
+        TcpListener::bind(config.listen).await.with_context(|| format!("cannot listen on {}", config.listen))?;
+    config.listen = listener.local_addr()?;
+    let (intake, inbox) = Intake::new();
+    let targets = config
+        .target
+        .iter()
+        .zip(sources)
+        .map(|(target, source)| (target.name.clone(), Watched::new(target, source, &engine)));
+    let service = Arc::new(Service {
+        targets: targets.collect(),
+        jobs: Jobs::new(store.pool()),
+        redactor: Redactor::new(&config),
+        config: Arc::new(config),
+        metrics: Metrics::new(),
+        client: notify::client()?,
+        mail: Notify::new(),
+        stopping: CancellationToken::new(),
+        store,
+        tokens,
+        intake,
+    });
+    tracing::info!(address = %service.config.listen, targets = service.targets.len(), shadow = service.config.shadow, "listening");
+    if service.config.notify.is_empty() {
+        tracing::warn!("there is no [[notify]] table, so nobody will be told of an incident");
+    }
+
+    // What takes work in stops first. Deliveries stop last, so that the final cycles' notifications still go out.
+    let (mut work, mut deliveries, delivered) = (JoinSet::new(), JoinSet::new(), CancellationToken::new());
+    work.spawn(api::serve(service.clone(), listener));
+    work.spawn(jobs::work(service.clone()));
+    work.spawn(tidy(service.clone()));
+    for name in service.targets.keys() {
+        work.spawn(jobs::schedule(service.clone(), name.clone()));
+    }
+    deliveries.spawn(intake::write(service.clone(), inbox, delivered.clone()));
+    for receiver in service.config.notify.iter().filter(|_| !service.config.shadow) {
+        deliveries.spawn(courier::deliver(service.clone(), receiver.clone(), delivered.clone()));
+    }
+    let ended = tokio::select! {
+        () = stop => Ok(()),
+        Some(ended) = work.join_next() => Err(anyhow!("a part of the service stopped: {ended:?}")),
+        Some(ended) = deliveries.join_next() => Err(anyhow!("a part of the service stopped: {ended:?}")),
+    };
+    tracing::info!("draining");
+    service.stopping.cancel();
+    let _ = tokio::time::timeout(DRAIN, work.join_all()).await;
+    delivered.cancel();
+    let _ = tokio::time::timeout(DRAIN / 4, deliveries.join_all()).await;
+    let _ = tokio::time::timeout(DRAIN / 10, service.store.close()).await;
+    ended
+}
+
+impl Service {
+    /// Sleeps, and says whether the service is still running after that.
+    async fn rest(&self, length: Duration) -> bool {
+        self.stopping.run_until_cancelled(tokio::time::sleep(length)).await.is_some()
+    }
+
+    fn ago(&self, length: &str, now: Timestamp) -> Timestamp {
+        now.checked_sub(duration(length).unwrap_or_default()).unwrap_or(Timestamp::UNIX_EPOCH)
+    }
+}
+
+/// Applies retention, and tells the heartbeat URL that cycles still run.
+async fn tidy(service: Arc<Service>) -> Result<()> {
+    let every = Duration::from_secs_f64(service.config.agent_monitor_interval.clamp(1.0, 60.0));
+    while service.rest(every).await {
+        let now = Timestamp::now();
+        if let Err(error) = service.store.prune(service.ago(&service.config.retention, now)).await {
+            tracing::error!(error = %format!("{error:#}"), "cannot apply retention");
+        }
+        let is_working = service.targets.values().all(|target| target.is_keeping_up(now));
+        if let Some(url) = service.config.heartbeat_url.as_ref().filter(|_| is_working && !service.config.shadow)
+            && let Err(error) = service.client.get(url).send().await.and_then(reqwest::Response::error_for_status)
+        {
+            tracing::warn!(error = %crate::http::failure(error), "the heartbeat failed");
+        }
+    }
+    Ok(())
+}
