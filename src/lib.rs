@@ -22,6 +22,7 @@ mod coordinator;
 mod cycle;
 mod detect;
 mod engine;
+mod eval;
 mod executor;
 mod http;
 mod incident;

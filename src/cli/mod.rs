@@ -3,6 +3,7 @@
 mod ask;
 mod check;
 mod diagnose;
+mod eval;
 mod incidents;
 mod live;
 mod run;
@@ -56,6 +57,8 @@ enum Command {
     Session(session::Session),
     /// Check a saved JSON report or answer from scratch
     Verify(verify::Verify),
+    /// Score diagnoses of labelled incidents, and compare fork counts
+    Eval(eval::Eval),
     /// Watch systems, diagnose on a schedule and on alerts, and tell people
     Serve(serve::Serve),
     /// List, show and act on the incidents of a running service
@@ -76,6 +79,9 @@ struct Settings {
     /// How to read a date such as 03/04/2026
     #[arg(long, global = true, value_name = "ORDER")]
     date_order: Option<DateOrder>,
+    /// The strftime format of the times in an unusual log, such as "%y%m%d %H%M%S". Repeat it for more
+    #[arg(long, global = true, value_name = "FORMAT")]
+    time_format: Vec<String>,
 }
 
 impl Settings {
@@ -83,6 +89,7 @@ impl Settings {
         let mut config = Config::load(self.config.as_deref())?;
         config.timezone = self.timezone.or(config.timezone);
         config.date_order = self.date_order.or(config.date_order);
+        config.time_format.splice(..0, self.time_format);
         config.zone().context("--timezone")?;
         Ok(config)
     }
@@ -135,6 +142,7 @@ pub async fn main() -> ExitCode {
         (Ok(config), Command::Ask(command)) => command.run(config).await,
         (Ok(config), Command::Session(command)) => command.run(config).await,
         (Ok(config), Command::Check(command)) => command.run(config).await,
+        (Ok(config), Command::Eval(command)) => command.run(config).await,
         (Ok(config), Command::Serve(command)) => command.run(config).await,
         (Ok(config), Command::Incidents(command)) => command.run(config).await,
         (Ok(config), Command::Verify(command)) => command.run(config).await,

@@ -55,6 +55,9 @@ pub struct Config {
     pub timezone: Option<String>,
     /// How to read a date such as `03/04/2026` when the file does not settle it.
     pub date_order: Option<DateOrder>,
+    /// strftime formats for the times in logs of an unusual kind.
+    #[serde(deserialize_with = "one_or_more")]
+    pub time_format: Vec<String>,
     /// The labels that name a component, in order of preference.
     pub component_labels: Vec<String>,
     /// The user's own documents: folders, files and http(s) URLs. [`Corpus::load`](crate::Corpus::load) reads them.
@@ -138,6 +141,7 @@ impl Default for Config {
             agent_incident_worsen_pct: 0.25,
             timezone: None,
             date_order: None,
+            time_format: Vec::new(),
             component_labels: labels.map(String::from).into(),
             corpus: Vec::new(),
             budget: Budget::default(),
@@ -173,4 +177,17 @@ impl Config {
 /// The value of an environment variable, if it has one.
 pub(crate) fn secret(variable: &str) -> Option<String> {
     std::env::var(variable).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
+}
+
+fn one_or_more<'de, D: serde::Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "a text, or a list of them")]
+    enum Given {
+        One(String),
+        More(Vec<String>),
+    }
+    Ok(match Given::deserialize(input)? {
+        Given::One(text) => vec![text],
+        Given::More(texts) => texts,
+    })
 }

@@ -19,7 +19,7 @@ const CHANGE_LOOKBACK: SignedDuration = SignedDuration::from_mins(30);
 /// Deploy tools often log a rollout when it ends, which is after its first pod went bad.
 const CHANGE_LAG: SignedDuration = SignedDuration::from_mins(2);
 /// A suspect with this share of the leader's score is too close to dismiss.
-const CONTENDS: f64 = 0.8;
+const CONTENDS: f64 = 0.85;
 const MAX_CONTENDERS: usize = 4;
 
 /// The anomaly, how every series and log moved, and the ranking of suspects. It never changes during a cycle.
@@ -36,7 +36,12 @@ pub struct Baseline {
 }
 
 impl Baseline {
-    pub(super) fn new(telemetry: Telemetry, window: Window, mut all: Vec<Shift>, config: &Config) -> Self {
+    pub(super) fn new(
+        telemetry: Telemetry,
+        window: Window,
+        (mut all, traced): super::Measured,
+        config: &Config,
+    ) -> Self {
         all.sort_by(|a, b| {
             weighted(b).total_cmp(&weighted(a)).then_with(|| (&a.name, a.since).cmp(&(&b.name, b.since)))
         });
@@ -44,8 +49,13 @@ impl Baseline {
         for shift in all {
             shifts.entry(shift.component.clone()).or_default().push(shift);
         }
-        let graph = CallGraph::new(&telemetry);
-        let measured = telemetry.series.iter().map(|series| &series.component).chain(telemetry.logs.keys());
+        let graph = CallGraph::new(&telemetry, &traced);
+        let measured = telemetry
+            .series
+            .iter()
+            .map(|series| &series.component)
+            .chain(telemetry.logs.keys())
+            .chain(telemetry.spans.keys());
         let changed = telemetry.changes.iter().flatten().map(|change| &change.component);
         let components = measured.chain(changed).cloned().chain(graph.components().map(str::to_owned)).collect();
         let alert = telemetry.alerts.iter().min_by_key(|alert| alert.starts_at);

@@ -45,7 +45,7 @@ pub(crate) fn cause_among<'a>(shifts: &[&'a Shift]) -> Option<&'a Shift> {
     let top = strongest(shifts);
     // A log that names the fault backs a metric that moved only a little, and the other way round.
     let seconded =
-        |shift: &Shift| shifts.iter().any(|other| other.signal == shift.signal && other.is_log() != shift.is_log());
+        |shift: &Shift| shifts.iter().any(|other| other.signal == shift.signal && other.tool() != shift.tool());
     let clear = |shift: &&&Shift| {
         is_fault(shift) && (shift.strength >= CLEAR || weighted(shift) >= COMPARABLE * top || seconded(shift))
     };

@@ -1,12 +1,14 @@
 //! Finds when an incident began and ended: the stretch in which a series left everything that it had done before.
 
 use super::{rank::weight, track::Track};
-use crate::record::Shift;
+use crate::record::{Shift, Signal};
 
 /// Fewer points in a row than this are a blip.
 const SUSTAINED: usize = 3;
-const MIN_BASELINE: usize = 8;
+pub(super) const MIN_BASELINE: usize = 8;
 pub(super) const MIN_POINTS: usize = MIN_BASELINE + SUSTAINED;
+/// A series of this many points has shown what it is capable of.
+pub(super) const LONG: usize = 200;
 /// An alert may begin this long after the last sample, or after the fault that it reports has passed.
 const ALERT_DELAY_MS: i64 = 10 * 60_000;
 
@@ -52,8 +54,10 @@ pub(super) fn window(episodes: &[Episode], alert: Option<i64>, span: (i64, i64))
 }
 
 /// The strongest episode of one series.
-pub(super) fn in_track(track: &Track<'_>) -> Option<Episode> {
-    let found = track.directions().iter().filter_map(|&direction| {
+pub(super) fn in_track(track: &Track<'_>, shows_harm: bool) -> Option<Episode> {
+    // More traffic is no incident where other series would show the harm that it does.
+    let matters = |direction: &&f64| !(shows_harm && track.meaning.signal == Signal::Traffic && **direction > 0.0);
+    let found = track.directions().iter().filter(matters).filter_map(|&direction| {
         let values: Vec<f64> = track.values.iter().map(|value| value * direction).collect();
         let run = strongest_run(&values, |usual, level, spread| {
             track.noise_multiple(usual * direction, level * direction, spread.max(track.slack(usual)))
@@ -84,6 +88,8 @@ impl Run {
 pub(super) fn strongest_run(values: &[f64], multiple: impl Fn(f64, f64, f64) -> f64) -> Option<Run> {
     let mut best: Option<Run> = None;
     let (mut sum, mut highest, mut at) = (0.0, f64::NEG_INFINITY, 0);
+    // In a long series, one blip must not hide all that comes after it.
+    let is_long = values.len() >= LONG;
     while at < values.len() {
         let mut end = at + 1;
         if at >= MIN_BASELINE && values[at] > highest {
@@ -102,9 +108,10 @@ pub(super) fn strongest_run(values: &[f64], multiple: impl Fn(f64, f64, f64) -> 
                 }
             }
         }
-        for value in &values[at..end] {
-            sum += value;
-            highest = highest.max(*value);
+        for point in at..end {
+            sum += values[point];
+            let held = &values[if is_long { point.saturating_sub(SUSTAINED - 1) } else { point }..=point];
+            highest = highest.max(held.iter().copied().fold(f64::INFINITY, f64::min));
         }
         at = end;
     }

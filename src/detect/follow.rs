@@ -26,12 +26,14 @@ impl Telemetry {
     /// The last time with any data.
     pub(crate) fn end(&self) -> Option<Timestamp> {
         let points = self.series.iter().filter_map(|series| series.points().next_back()).map(|(time, _)| time);
-        points.chain(self.logs.values().flatten().map(|line| line.time)).max().map(at)
+        let spans = self.spans.values().flatten().map(|span| span.start);
+        points.chain(self.logs.values().flatten().map(|line| line.time)).chain(spans).max().map(at)
     }
 
     pub(crate) fn without(mut self, components: &BTreeSet<&String>) -> Self {
         self.series.retain(|series| !components.contains(&series.component));
         self.logs.retain(|component, _| !components.contains(component));
+        self.spans.retain(|component, _| !components.contains(component));
         self.changes.iter_mut().for_each(|changes| changes.retain(|change| !components.contains(&change.component)));
         self
     }
@@ -42,6 +44,7 @@ impl Telemetry {
             series.set_points(series.points().filter(|(time, _)| !(from..=to).contains(time)).collect());
         }
         self.logs.values_mut().for_each(|lines| lines.retain(|line| !(from..=to).contains(&line.time)));
+        self.spans.values_mut().for_each(|spans| spans.retain(|span| !(from..=to).contains(&span.start)));
     }
 
     /// Puts the opening baseline in place of whatever now lies before the onset.
@@ -66,13 +69,6 @@ impl Telemetry {
             }
         }
         self
-    }
-}
-
-impl Series {
-    fn set_points(&mut self, points: Vec<(i64, f64)>) {
-        (self.times, self.values) =
-            (points.iter().map(|point| point.0).collect(), points.iter().map(|point| point.1).collect());
     }
 }
 
@@ -171,6 +167,9 @@ pub(crate) fn present(
         }
     }
     now.logs.values_mut().for_each(|lines| lines.retain(|line| line.time < onset || line.time >= last - RECENT_LOG_MS));
+    now.spans
+        .values_mut()
+        .for_each(|spans| spans.retain(|span| span.start < onset || span.start >= last - RECENT_LOG_MS));
     // Silence is judged on the whole series, which the cut above would hide.
     let silent =
         super::level::silences(&telemetry.series).into_iter().filter(|shift| is_sign(&shift.component, shift.signal));

@@ -11,9 +11,9 @@ pub(crate) struct CallGraph {
 }
 
 impl CallGraph {
-    /// The stated topology, and the edges that have series of their own.
-    pub(super) fn new(telemetry: &Telemetry) -> Self {
-        let stated = telemetry.calls.iter().map(|(caller, callee)| (caller, callee));
+    /// The stated topology, the calls in traces, and the edges that have series of their own.
+    pub(super) fn new(telemetry: &Telemetry, traced: &[(String, String)]) -> Self {
+        let stated = telemetry.calls.iter().chain(traced).map(|(caller, callee)| (caller, callee));
         let measured = telemetry.series.iter().filter_map(|series| Some((series.caller.as_ref()?, &series.component)));
         let mut graph = Self::default();
         for (caller, callee) in stated.chain(measured).filter(|(caller, callee)| caller != callee) {
@@ -40,14 +40,27 @@ impl CallGraph {
     }
 
     /// What `from` calls, going on past each component for which `through` holds.
-    pub(crate) fn below<'a>(&'a self, from: &str, through: impl Fn(&str) -> bool) -> BTreeSet<&'a str> {
-        let mut reached = BTreeSet::new();
-        let mut next: Vec<&str> = self.callees(from).collect();
-        while let Some(component) = next.pop() {
-            if component != from && reached.insert(component) && through(component) {
-                next.extend(self.callees(component));
-            }
-        }
-        reached
+    pub(crate) fn below<'a>(&'a self, from: &str, through: impl Fn(&'a str) -> bool) -> BTreeSet<&'a str> {
+        reach(&self.callees, from, through)
     }
+
+    /// The same, for those that call `from`.
+    pub(super) fn above<'a>(&'a self, from: &str, through: impl Fn(&'a str) -> bool) -> BTreeSet<&'a str> {
+        reach(&self.callers, from, through)
+    }
+}
+
+fn reach<'a>(
+    edges: &'a BTreeMap<String, BTreeSet<String>>,
+    from: &str,
+    through: impl Fn(&'a str) -> bool,
+) -> BTreeSet<&'a str> {
+    let neighbours = |name: &str| edges.get(name).into_iter().flatten().map(String::as_str);
+    let (mut reached, mut next) = (BTreeSet::new(), Vec::from_iter(neighbours(from)));
+    while let Some(component) = next.pop() {
+        if component != from && reached.insert(component) && through(component) {
+            next.extend(neighbours(component));
+        }
+    }
+    reached
 }

@@ -1,31 +1,30 @@
-//! Groups a log's warnings and errors into patterns, and finds those that are new or far more frequent.
+//! Finds the log patterns that are new, far more frequent, or gone.
 
-use std::{collections::BTreeMap, sync::LazyLock};
-
-use regex::Regex;
+use std::collections::BTreeMap;
 
 use super::{
     CLEAR, at,
     episode::{self, Episode},
     level::MOVED,
+    patterns::{self, LINE_BYTES},
 };
 use crate::{
-    config::{Pattern, Redactor, Rules},
+    config::{Redactor, Rules},
     record::{Detail, LogLine, Shift, Signal, Window, clip},
 };
 
-/// Enough of a line to tell its pattern, and to quote.
-const LINE_BYTES: usize = 400;
-/// A warning counts for this much of an error.
-const WARNING: f64 = 0.6;
+/// Where this many lines were due, the chance of none is that of three sigmas.
+const MISSED: f64 = 6.0;
 /// Logs are sampled and chatty, so no count of lines outweighs a metric that moved thirtyfold.
 const MAX_STRENGTH: f64 = 5.0;
 
-/// The warnings and errors of one component.
+/// The patterns in one component's log.
 pub(super) struct Complaints<'a> {
     component: &'a str,
-    lines: usize,
+    lines: &'a [LogLine],
     groups: Vec<Group<'a>>,
+    /// The patterns that complain of nothing.
+    routine: Vec<patterns::Group>,
 }
 
 struct Group<'a> {
@@ -34,50 +33,23 @@ struct Group<'a> {
     lines: Vec<&'a LogLine>,
 }
 
-/// 1 for an error, less for a warning, and `None` for a line that complains of nothing.
-fn gravity(text: &str) -> Option<f64> {
-    fn regex(pattern: &str) -> Regex {
-        Pattern::try_from(pattern.to_owned()).expect("valid regex").0
-    }
-    static LEVEL: LazyLock<Regex> = LazyLock::new(|| {
-        let names = "trace|debug|info|notice|warn|warning|error|err|severe|fatal|crit|critical|panic|emerg";
-        let upper = names.to_uppercase();
-        regex(&format!(r#"\b(?-i:{upper})\b|[\[<](?:{names})[\]>]|(?:level|severity|lvl)"?\s*[=:]\s*"?(?:{names})\b"#))
-    });
-    static TROUBLE: LazyLock<Regex> = LazyLock::new(|| {
-        regex(r"\b(?:error|fail(?:ed|ure)|fatal|panic|refused|timed out|out of memory|killed|warning)\b|exception\b")
-    });
-    let text = &text[..text.floor_char_boundary(LINE_BYTES)];
-    let Some(level) = LEVEL.find(text) else { return TROUBLE.is_match(text).then_some(WARNING) };
-    let level = level.as_str().trim_end_matches([']', '>']).as_bytes();
-    let is = |names: &[&str]| {
-        names.iter().any(|name| level[level.len().saturating_sub(name.len())..].eq_ignore_ascii_case(name.as_bytes()))
-    };
-    match (is(&["trace", "debug", "info", "notice"]), is(&["warn", "warning"])) {
-        (true, _) => None,
-        (_, true) => Some(WARNING),
-        _ => Some(1.0),
-    }
-}
-
 impl<'a> Complaints<'a> {
     pub(super) fn new(component: &'a str, lines: &'a [LogLine], rules: Rules<'_>) -> Self {
-        let mut miner = None;
+        let (routine, grave): (Vec<_>, Vec<_>) =
+            patterns::group(lines).into_iter().partition(|group| group.gravity == 0.0);
         let mut groups: BTreeMap<_, Group<'a>> = BTreeMap::new();
-        for (line, weight) in lines.iter().filter_map(|line| Some((line, gravity(&line.text)?))) {
-            let miner = miner
-                .get_or_insert_with(|| logdrain::Miner::builder().sim_threshold(0.7).build().expect("valid options"));
-            let head = clip(line.text.lines().next().unwrap_or_default(), LINE_BYTES);
-            // Words with digits are times, ids and counts: never what tells one message from another.
-            let words: Vec<&str> = head
-                .split([' ', '\t', ',', '"'])
-                .filter(|word| !word.is_empty() && !word.contains(|c: char| c.is_ascii_digit()))
-                .collect();
-            let signal = rules.complaint(clip(&line.text, 4 * LINE_BYTES)).unwrap_or(Signal::Errors);
-            let key = (miner.add(&words.join(" ")).cluster_id, signal, weight < 1.0);
-            groups.entry(key).or_insert(Group { signal, weight, lines: Vec::new() }).lines.push(line);
+        for (pattern, group) in grave.iter().enumerate() {
+            for line in group.lines.iter().map(|at| &lines[*at as usize]) {
+                // One statement may log any exception, whose name is further down.
+                let signal = rules.complaint(clip(&line.text, 4 * LINE_BYTES)).unwrap_or(Signal::Errors);
+                groups
+                    .entry((pattern, signal))
+                    .or_insert(Group { signal, weight: group.gravity, lines: Vec::new() })
+                    .lines
+                    .push(line);
+            }
         }
-        Self { component, lines: lines.len(), groups: groups.into_values().collect() }
+        Self { component, lines, groups: groups.into_values().collect(), routine }
     }
 
     /// The stretch in which errors came far faster than ever before.
@@ -102,7 +74,7 @@ impl<'a> Complaints<'a> {
                 })
             }
             // A log of little but errors is not healthy, unless it was so all along beside calm metrics.
-            None if errors().count() >= episode::MIN_POINTS.max(self.lines / 2) => {
+            None if errors().count() >= episode::MIN_POINTS.max(self.lines.len() / 2) => {
                 let start = errors().min()?;
                 (start == first || start - first > (last - first) / 4).then_some(Episode {
                     start,
@@ -118,28 +90,52 @@ impl<'a> Complaints<'a> {
     pub(super) fn shifts(&self, window: Window, (first, last): (i64, i64), redactor: &Redactor) -> Vec<Shift> {
         let (onset, end) = (window.onset.as_millisecond(), window.end.as_millisecond());
         let exposure = if first < onset { (last.min(end) - onset).max(1) as f64 / (onset - first) as f64 } else { 1.0 };
-        let shift = |group: &Group<'_>| {
-            let before = group.lines.iter().filter(|line| line.time < onset).count();
-            let inside = || group.lines.iter().filter(|line| (onset..=end).contains(&line.time));
-            let (example, during) = (inside().min_by_key(|line| line.time)?, inside().count());
-            let expected = (before as f64 * exposure).max(0.5);
-            // Logs that begin after the onset cannot tell a new complaint from an everyday one.
-            let multiple = if first < onset { (during as f64 - expected) / expected.sqrt() } else { MOVED };
-            let surged = during as f64 >= MOVED * expected && multiple >= MOVED;
-            // One line is enough for an error that was never seen before.
-            let new_error = before == 0 && group.weight >= 1.0;
-            let head = redactor.mask(&example.text);
-            let head = clip(head.lines().next().unwrap_or_default().trim(), LINE_BYTES);
-            (surged || new_error).then(|| Shift {
-                component: self.component.to_owned(),
-                signal: group.signal,
-                name: self.component.to_owned(),
-                strength: multiple.max(MOVED).log2().min(MAX_STRENGTH) * group.weight,
-                since: at(example.time),
-                detail: Detail::Log { before, during, example: head.to_owned() },
+        let sides = |lines: &mut dyn Iterator<Item = &LogLine>| {
+            lines.fold((0, 0), |(before, during), line| {
+                (before + usize::from(line.time < onset), during + usize::from((onset..=end).contains(&line.time)))
             })
         };
-        self.groups.iter().filter_map(shift).collect()
+        let shift = |signal, strength, (before, during), example: &LogLine| Shift {
+            component: self.component.to_owned(),
+            signal,
+            name: self.component.to_owned(),
+            strength,
+            since: at(example.time.max(onset)),
+            detail: Detail::Log {
+                before,
+                during,
+                example: clip(redactor.mask(&example.text).lines().next().unwrap_or_default().trim(), LINE_BYTES)
+                    .to_owned(),
+            },
+        };
+        let (all_before, all_during) = sides(&mut self.lines.iter());
+        // A log that begins after the onset cannot tell a new complaint from an everyday one. One that holds nothing
+        // but complaints was quiet before.
+        let has_baseline = first < onset && (all_before > 0 || self.routine.is_empty());
+        let surged = |group: &Group<'_>| {
+            let (before, during) = sides(&mut group.lines.iter().copied());
+            let example =
+                group.lines.iter().filter(|line| (onset..=end).contains(&line.time)).min_by_key(|line| line.time)?;
+            let expected = (before as f64 * exposure).max(0.5);
+            let multiple = if has_baseline { (during as f64 - expected) / expected.sqrt() } else { MOVED };
+            let has_surged = during as f64 >= MOVED * expected && multiple >= MOVED;
+            // One line is enough for an error that was never seen before.
+            let is_new_error = before == 0 && group.weight >= 1.0;
+            let strength = multiple.max(MOVED).log2().min(MAX_STRENGTH) * group.weight;
+            (has_surged || is_new_error).then(|| shift(group.signal, strength, (before, during), example))
+        };
+        // A step that is no longer reached, while the component goes on logging, is where requests now break off.
+        let vanished = |group: &patterns::Group| {
+            let lines = || group.lines.iter().map(|at| &self.lines[*at as usize]);
+            let (before, during) = sides(&mut lines());
+            let (began, example) = (lines().map(|line| line.time).min()?, lines().rfind(|line| line.time < onset)?);
+            let expected = before.min(before * all_during / all_before) as f64;
+            // What start-up or a batch job logs had stopped long before.
+            let was_routine = 2 * (onset - example.time) <= onset - began;
+            (during == 0 && was_routine && expected >= MISSED)
+                .then(|| shift(Signal::Errors, expected.sqrt().log2().min(CLEAR), (before, 0), example))
+        };
+        self.groups.iter().filter_map(surged).chain(self.routine.iter().filter_map(vanished)).collect()
     }
 }
 
@@ -148,25 +144,4 @@ pub(super) fn span(logs: &BTreeMap<String, Vec<LogLine>>) -> (i64, i64) {
     logs.values()
         .flatten()
         .fold((i64::MAX, i64::MIN), |(first, last), line| (first.min(line.time), last.max(line.time)))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_stated_level_outranks_the_words_of_the_message() {
-        let cases = [
-            ("10:00 ERROR no route", Some(1.0)),
-            (r#"{"level":"warn","msg":"slow"}"#, Some(WARNING)),
-            ("[Sun Dec 04] [error] child died", Some(1.0)),
-            ("10:00 INFO retried after error", None),
-            ("level=info msg=\"0 failed\"", None),
-            ("kernel: Out of memory: Killed process", Some(WARNING)),
-            ("GET /info 200", None),
-        ];
-        for (line, expected) in cases {
-            assert_eq!(gravity(line), expected, "{line}");
-        }
-    }
 }

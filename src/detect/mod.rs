@@ -7,12 +7,16 @@ mod follow;
 mod graph;
 mod level;
 mod logs;
+mod patterns;
 mod rank;
+mod traces;
 mod track;
+mod visit;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use jiff::Timestamp;
+use rayon::prelude::*;
 
 pub use baseline::Baseline;
 pub(crate) use cause::cause_among;
@@ -38,11 +42,17 @@ pub(crate) enum Detection {
     Blind(String),
 }
 
+/// How everything moved, and the calls that traces show.
+type Measured = (Vec<Shift>, Vec<(String, String)>);
+
 /// Telemetry with its names understood and its logs sorted into patterns.
 struct Survey<'a> {
     telemetry: &'a Telemetry,
     meanings: Vec<Option<Meaning>>,
+    /// For each series, how far those of its name stray on other components, as a multiple of their level.
+    restlessness: Vec<f64>,
     complaints: Vec<Complaints<'a>>,
+    visits: Vec<visit::Visit<'a>>,
     config: &'a Config,
 }
 
@@ -84,14 +94,19 @@ impl<'a> Survey<'a> {
         let mut known = HashMap::new();
         let meanings =
             telemetry.series.iter().map(|s| *known.entry(&s.metric).or_insert_with(|| rules.metric(&s.metric)));
-        let complaints = telemetry.logs.iter().map(|(component, lines)| Complaints::new(component, lines, rules));
-        Self { telemetry, meanings: meanings.collect(), complaints: complaints.collect(), config }
+        let meanings: Vec<Option<Meaning>> = meanings.collect();
+        let complaints = telemetry.logs.par_iter().map(|(component, lines)| Complaints::new(component, lines, rules));
+        let (restlessness, visits) =
+            (track::restlessness(&telemetry.series, &meanings), visit::visits(&telemetry.spans));
+        Self { telemetry, meanings, restlessness, complaints: complaints.collect(), visits, config }
     }
 
     /// Made as they are needed, so that a large file is never held twice.
-    fn tracks(&self) -> impl Iterator<Item = Track<'a>> + '_ {
-        let series = self.telemetry.series.iter().zip(&self.meanings).enumerate();
-        series.filter_map(|(index, (series, meaning))| Some(Track::new(index, series, (*meaning)?)))
+    fn tracks(&self) -> impl ParallelIterator<Item = Track<'a>> + '_ {
+        // Below this many series, other threads cost more than they save.
+        const SHARE: usize = 64;
+        let series = self.telemetry.series.par_iter().enumerate().with_min_len(SHARE);
+        series.filter_map(|(at, series)| Some(Track::new(at, series, self.meanings[at]?, self.restlessness[at])))
     }
 
     /// The first and the last time with any data.
@@ -99,42 +114,82 @@ impl<'a> Survey<'a> {
         let points =
             self.telemetry.series.iter().flat_map(|series| [series.points().next(), series.points().next_back()]);
         let lines = self.telemetry.logs.values().flatten().map(|line| line.time);
-        let times = points.flatten().map(|(time, _)| time).chain(lines);
+        let times =
+            points.flatten().map(|(time, _)| time).chain(lines).chain(self.visits.iter().map(|visit| visit.span.start));
         times
             .fold(None, |span, time| Some(span.map_or((time, time), |(first, last)| (time.min(first), time.max(last)))))
     }
 
     fn episodes(&self, first: i64, last: i64) -> Vec<Episode> {
+        let (bar, shows_harm) = (self.bar(), self.meanings.iter().flatten().any(|meaning| meaning.signal.is_symptom()));
         // These describe a component's neighbours, whose own series show it if they are in trouble.
         let own = self.tracks().filter(|track| !matches!(track.meaning.signal, Signal::Wait | Signal::Host));
-        let levels = own.filter_map(|track| episode::in_track(&track));
+        let levels: Vec<Episode> = own.filter_map(|track| episode::in_track(&track, shows_harm)).collect();
         let silences = level::silences(&self.telemetry.series).into_iter().map(|shift| Episode::open_ended(&shift));
         let bursts = self.complaints.iter().filter_map(|complaints| complaints.burst(first, last));
-        levels.chain(silences).chain(bursts).filter(|episode| episode.strength >= CLEAR).collect()
+        levels
+            .into_iter()
+            .chain(silences)
+            .chain(bursts)
+            .chain(traces::episodes(&self.visits))
+            .filter(|episode| episode.strength >= bar)
+            .collect()
     }
 
-    fn shifts(&self, window: Window) -> Vec<Shift> {
+    /// The strength that makes an episode. Among many short series one is always far out by chance, and in one long
+    /// series a record is rare.
+    fn bar(&self) -> f64 {
+        let all = &self.telemetry.series;
+        let Some(points) = all.iter().map(|series| series.values.len()).max() else { return CLEAR };
+        let lowest = if points >= episode::LONG { CLEAR - 1.0 } else { CLEAR };
+        (CLEAR + (all.len() as f64 / points as f64).log10()).clamp(lowest, CLEAR + 1.5)
+    }
+
+    fn shifts(&self, window: Window) -> Measured {
         let redactor = Redactor::new(self.config);
         let log_span = logs::span(&self.telemetry.logs);
-        let levels = self.tracks().filter_map(|track| level::shift(&track, window));
+        let mut shifts: Vec<Shift> = self.tracks().filter_map(|track| level::shift(&track, window)).collect();
         let silences = level::silences(&self.telemetry.series);
-        let patterns = self.complaints.iter().flat_map(|complaints| complaints.shifts(window, log_span, &redactor));
-        levels.chain(silences.into_iter().filter(|shift| level::fits(shift.since, window))).chain(patterns).collect()
+        // Logs and traces are often kept for a shorter time than metrics. If they begin after the onset, the alert divides them.
+        let alert = self.telemetry.alerts.iter().map(|alert| alert.starts_at).min();
+        let from = |first: i64| match alert.filter(|_| first >= window.onset.as_millisecond()) {
+            Some(alert) => Window { onset: alert.max(window.onset), ..window },
+            None => window,
+        };
+        let patterns =
+            self.complaints.iter().flat_map(|complaints| complaints.shifts(from(log_span.0), log_span, &redactor));
+        shifts.extend(silences.into_iter().filter(|shift| level::fits(shift.since, window)).chain(patterns));
+        shifts.extend(
+            traces::Traces {
+                visits: &self.visits,
+                window: from(self.visits.first().map_or(0, |visit| visit.span.start)),
+                redactor: &redactor,
+            }
+            .shifts(),
+        );
+        let calls: BTreeSet<(&str, &str)> =
+            self.visits.iter().filter_map(|visit| Some((visit.caller?, visit.component))).collect();
+        (shifts, calls.into_iter().map(|(caller, callee)| (caller.into(), callee.into())).collect())
     }
 
     /// Quiet is health only if there was enough data to have seen a fault.
     fn verdict_without_anomaly(&self, first: i64, last: i64) -> Detection {
         let series = self.tracks().filter(|track| track.values.len() >= episode::MIN_POINTS).count();
         let lines: usize = self.telemetry.logs.values().map(Vec::len).sum();
-        if series == 0 && (lines < 2 * episode::MIN_POINTS || first == last) {
+        if series == 0 && (lines + self.visits.len() < 2 * episode::MIN_POINTS || first == last) {
             return Detection::Blind(format!(
                 "there is too little data to tell normal from abnormal. Without an alert a series needs {} points",
                 episode::MIN_POINTS
             ));
         }
         let logs = if lines > 0 { format!(" and {}", counted(lines, "log line")) } else { String::new() };
+        let spans = if self.visits.is_empty() {
+            String::new()
+        } else {
+            format!(" and {}", counted(self.visits.len(), "traced request"))
+        };
         Detection::Healthy(format!(
-            "nothing left its usual range in {series} series{logs}, from {} to {}",
+            "nothing left its usual range in {series} series{logs}{spans}, from {} to {}",
             at(first),
             at(last)
         ))

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Baseline, cause::is_fault};
-use crate::record::{Shift, Signal};
+use crate::record::{Measure, Series, Shift, Signal, Tool};
 
 /// A component with its score.
 #[derive(Clone, Debug)]
@@ -18,8 +18,11 @@ pub(crate) struct Ranked {
 const EXPLAINS: f64 = 0.6;
 /// What is left of a score that something else explains, or that lies off the alert's path.
 const DISCOUNT: f64 = 0.5;
-/// What a second signal, each suffering caller (up to two) and a recent change add.
+/// What a second signal, each component that suffers above it and a recent change add.
 const CORROBORATION: f64 = 0.12;
+const WITNESSES: usize = 4;
+/// What rising and falling in step with the alerting metric adds.
+const AGREEMENT: f64 = 0.5;
 
 /// Resources come before symptoms, and symptoms before signals that move for many harmless reasons.
 pub(super) fn weight(signal: Signal, fell: bool) -> f64 {
@@ -75,16 +78,19 @@ pub(super) fn rank(baseline: &Baseline, alerting: Option<Signal>) -> Vec<Ranked>
 
 fn score(baseline: &Baseline, component: &str, alerting: Option<Signal>) -> Ranked {
     // The strongest of each signal: five percentiles of one latency are one piece of evidence.
-    let mut leading: BTreeMap<(Signal, bool), &Shift> = BTreeMap::new();
+    let mut leading: BTreeMap<(Signal, Tool), &Shift> = BTreeMap::new();
     for shift in baseline.moved(component) {
-        leading.entry((shift.signal, shift.is_log())).or_insert(shift);
+        leading.entry((shift.signal, shift.tool())).or_insert(shift);
     }
     let mut parts: Vec<(f64, &Shift, Option<&str>)> = Vec::new();
     for shift in leading.into_values() {
         let explained_by = explanation(baseline, shift);
         let off_topic = shift.signal.is_symptom()
             && alerting.is_some_and(|signal| signal.is_symptom() && family(signal) != family(shift.signal));
-        let discounts = i32::from(explained_by.is_some()) + i32::from(off_topic);
+        let is_denied = shift.tool() == Tool::Metrics
+            && family(shift.signal) == Signal::Latency
+            && traces_are_calm(baseline, component);
+        let discounts = i32::from(explained_by.is_some()) + i32::from(off_topic) + i32::from(is_denied);
         parts.push((weighted(shift) * DISCOUNT.powi(discounts), shift, explained_by));
     }
     parts.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -94,7 +100,13 @@ fn score(baseline: &Baseline, component: &str, alerting: Option<Signal>) -> Rank
             .moved(caller)
             .any(|theirs| theirs.signal.is_symptom() && parts.iter().any(|part| accounts_for(part.1, theirs)))
     };
-    let witnesses = baseline.graph.callers(component).filter(suffers).take(2).count();
+    let passes_on = |name| suffers(&name) || baseline.shifts(name).is_empty();
+    let above = if parts.is_empty() { BTreeSet::new() } else { baseline.graph.above(component, passes_on) };
+    let witnesses = above.into_iter().filter(suffers).take(WITNESSES).count();
+    let moved =
+        baseline.moved(component).filter_map(Shift::levels).map(|levels| &baseline.telemetry.series[levels.series]);
+    let agreement = alerting_series(baseline)
+        .map_or(0.0, |alerting| moved.map(|series| correlation(series, alerting).abs()).fold(0.0, f64::max));
     let changed = 2 * usize::from(baseline.recent_changes(component).next().is_some());
     // A component is a mere victim only if it has no fault of its own and its worst symptom is explained.
     let worst = parts.iter().max_by(|a, b| weighted(a.1).total_cmp(&weighted(b.1)));
@@ -102,9 +114,18 @@ fn score(baseline: &Baseline, component: &str, alerting: Option<Signal>) -> Rank
         worst.and_then(|part| part.2).filter(|_| !parts.iter().any(|part| is_fault(part.1) && part.0 >= parts[0].0));
     Ranked {
         component: component.to_owned(),
-        score: own * (1.0 + CORROBORATION * (witnesses + changed) as f64),
+        score: own * (1.0 + AGREEMENT * agreement) * (1.0 + CORROBORATION * (witnesses + changed) as f64),
         explained_by: explained_by.map(str::to_owned),
     }
+}
+
+/// Traced requests lose no time in it, so whatever its latency shows was lost elsewhere.
+fn traces_are_calm(baseline: &Baseline, component: &str) -> bool {
+    let mut timed = baseline
+        .shifts(component)
+        .iter()
+        .filter(|shift| shift.tool() == Tool::Traces && shift.signal == Signal::Latency);
+    timed.next().is_some_and(|strongest| !strongest.moved())
 }
 
 /// Whether `cause`, on a callee, is the kind of thing that gives its caller `symptom`.
@@ -120,6 +141,7 @@ fn explanation<'a>(baseline: &'a Baseline, shift: &Shift) -> Option<&'a str> {
     let graph = &baseline.graph;
     type Fits = fn(&Shift, &Shift) -> bool;
     let (neighbours, fits): (Vec<&str>, Fits) = match shift.signal {
+        _ if shift.measure() == Some(Measure::Transit) => return None,
         Signal::Traffic => (graph.callers(&shift.component).collect(), |theirs, ours| {
             theirs.signal == Signal::Traffic && theirs.fell() == ours.fell()
         }),
@@ -165,4 +187,21 @@ fn blame_unwatched_changes(baseline: &Baseline, ranked: &mut [Ranked]) {
             suspect.score = callers.copied().fold(0.0, f64::max) * (1.0 + CORROBORATION);
         }
     }
+}
+
+fn alerting_series(baseline: &Baseline) -> Option<&Series> {
+    let alert = baseline.telemetry.alerts.iter().min_by_key(|alert| alert.starts_at)?;
+    let own = baseline.shifts(alert.component.as_ref()?).iter().filter_map(Shift::levels);
+    own.map(|levels| &baseline.telemetry.series[levels.series])
+        .find(|series| Some(&series.metric) == alert.metric.as_ref())
+}
+
+/// Pearson's, over the times that both have.
+fn correlation(one: &Series, other: &Series) -> f64 {
+    let at = |time| Some(other.values[other.times.binary_search(&time).ok()?]).filter(|value| value.is_finite());
+    let pairs: Vec<(f64, f64)> = one.points().filter_map(|(time, value)| Some((value, at(time)?))).collect();
+    let mean = |of: &dyn Fn(&(f64, f64)) -> f64| pairs.iter().map(of).sum::<f64>() / pairs.len() as f64;
+    let (x, y) = (mean(&|pair| pair.0), mean(&|pair| pair.1));
+    let spread = (mean(&|pair| (pair.0 - x).powi(2)) * mean(&|pair| (pair.1 - y).powi(2))).sqrt();
+    Some(mean(&|pair| (pair.0 - x) * (pair.1 - y)) / spread).filter(|found| found.is_finite()).unwrap_or(0.0)
 }

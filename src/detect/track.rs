@@ -1,5 +1,11 @@
 //! A series made ready to compare: gaps dropped, counters differenced, and a floor under its noise.
 
+use std::collections::HashMap;
+
+use super::{
+    episode::{LONG, MIN_POINTS},
+    level::MOVED,
+};
 use crate::{
     config::{Meaning, Worse},
     record::{Series, Signal},
@@ -16,6 +22,7 @@ pub(super) struct Track<'a> {
     grain: f64,
     /// The top of the scale, for a share.
     full: Option<f64>,
+    restlessness: f64,
 }
 
 /// A move of under this share of the level is noise, however still the baseline was.
@@ -24,7 +31,7 @@ const NOISE_FLOOR: f64 = 0.05;
 const MAX_NOISE_MULTIPLE: f64 = 200.0;
 
 impl<'a> Track<'a> {
-    pub(super) fn new(index: usize, series: &'a Series, meaning: Meaning) -> Self {
+    pub(super) fn new(index: usize, series: &'a Series, meaning: Meaning, restlessness: f64) -> Self {
         let (mut times, mut values): (Vec<i64>, Vec<f64>) = series.points().unzip();
         let whole = values.iter().all(|value| value.fract() == 0.0);
         let per_second = !meaning.events && is_counter(&values, meaning);
@@ -53,7 +60,7 @@ impl<'a> Track<'a> {
         } else {
             None
         };
-        Self { index, series, meaning, times, values, per_second, grain: grain.max(meaning.floor), full }
+        Self { index, series, meaning, times, values, per_second, grain: grain.max(meaning.floor), full, restlessness }
     }
 
     /// The noise below which a move opens no incident by itself: a CPU that goes from 2% to 15% is not running out.
@@ -82,7 +89,8 @@ impl<'a> Track<'a> {
         let room = self.full.map_or(f64::INFINITY, |full| (full - before.max(during)).abs());
         let level = before.abs().min(during.abs()).min(room);
         let distance = (during - before).abs();
-        let noise = spread.max(NOISE_FLOOR * level).max(self.grain).max(distance / MAX_NOISE_MULTIPLE);
+        let noise =
+            spread.max(NOISE_FLOOR.max(self.restlessness) * level).max(self.grain).max(distance / MAX_NOISE_MULTIPLE);
         Some(distance / noise).filter(|multiple| multiple.is_finite()).unwrap_or(0.0)
     }
 
@@ -96,6 +104,27 @@ impl<'a> Track<'a> {
         let expected = (spanned / step + 1.0).min(rows.len() as f64);
         (self.values.len() as f64 / expected).min(1.0).sqrt()
     }
+}
+
+/// A short baseline may be calm by luck. The same metric on other components shows how far it strays with no fault.
+pub(super) fn restlessness(all: &[Series], meanings: &[Option<Meaning>]) -> Vec<f64> {
+    const PEERS: usize = 5;
+    let mut strays: HashMap<&str, Vec<f64>> = HashMap::new();
+    let levels = all.iter().zip(meanings).filter(|(_, meaning)| meaning.is_some_and(|meaning| !meaning.events));
+    for (series, _) in levels.filter(|(series, _)| series.values.len() < LONG) {
+        let early = series.values[..series.values.len() * 3 / 5].iter().copied();
+        let mut early: Vec<f64> = early.filter(|value| value.is_finite()).collect();
+        let (is_rising, usual) = (early.is_sorted(), median(&mut early));
+        if usual > 0.0 && !is_rising {
+            strays.entry(&series.metric).or_default().push(quantile(&mut early, 1.0) / usual - 1.0);
+        }
+    }
+    strays.retain(|_, peers| peers.len() >= PEERS);
+    let typical: HashMap<&str, f64> =
+        strays.into_iter().map(|(metric, mut peers)| (metric, quantile(&mut peers, 0.75) / MOVED)).collect();
+    // The longer a series, the more it speaks for itself.
+    let lent = |series: &Series| (MIN_POINTS as f64 / series.values.len() as f64).min(1.0);
+    all.iter().map(|series| typical.get(&*series.metric).map_or(0.0, |typical| typical * lent(series))).collect()
 }
 
 /// After a reset a counter starts again from zero.

@@ -27,6 +27,8 @@ pub enum Tool {
     Metrics,
     /// Log lines.
     Logs,
+    /// Spans.
+    Traces,
     /// Deploys and config changes.
     Changes,
     /// The call graph.
@@ -132,7 +134,7 @@ impl Document {
     pub(crate) fn independent_signal(&self) -> Option<(Tool, Option<Signal>)> {
         match (self.status, self.tool_name) {
             (ProbeStatus::Found, Tool::Metrics) => Some((Tool::Metrics, self.signal)),
-            (ProbeStatus::Found, tool @ (Tool::Logs | Tool::Changes)) => Some((tool, None)),
+            (ProbeStatus::Found, tool @ (Tool::Logs | Tool::Traces | Tool::Changes)) => Some((tool, None)),
             _ => None,
         }
     }

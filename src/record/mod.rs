@@ -34,8 +34,9 @@ pub(crate) use incident::{
 pub use probe::Probe;
 pub(crate) use report::SCHEMA_VERSION;
 pub use report::{MemoryUsage, Outcome, Report, RootCause, Suspect, Usage};
-pub(crate) use shift::{Detail, Levels, Shift};
+pub(crate) use shift::{Detail, Levels, Measure, Shift};
 pub use signal::Signal;
+pub(crate) use telemetry::Span;
 pub use telemetry::{Alert, Change, LogLine, Series, Telemetry};
 pub(crate) use trace::{StepKind, Trace, TraceStep};
 pub use verification::Verification;

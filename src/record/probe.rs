@@ -25,6 +25,13 @@ pub enum Probe {
         /// What the lines complain of; anything if empty.
         signals: Vec<Signal>,
     },
+    /// Where do traced requests lose time in a component, fail, or make other calls than before?
+    Traces {
+        /// The component to look at.
+        component: String,
+        /// The signals to look at; all of them if empty.
+        signals: Vec<Signal>,
+    },
     /// Was a component changed shortly before the onset?
     Changes {
         /// The component to look at.
@@ -56,6 +63,7 @@ impl fmt::Display for Probe {
         match self {
             Self::Metrics { component, signals } => write!(f, "metrics of {component}{}", about(signals)),
             Self::Logs { component, signals } => write!(f, "logs of {component}{}", about(signals)),
+            Self::Traces { component, signals } => write!(f, "traces of {component}{}", about(signals)),
             Self::Changes { component } => write!(f, "changes to {component}"),
             Self::Calls { component } => write!(f, "calls to and from {component}"),
             Self::Search { query } => write!(f, "documents on {query}"),

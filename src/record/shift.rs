@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 
-use super::{AnomalyType, Signal};
+use super::{AnomalyType, Signal, Tool};
 
 /// How far one thing on one component moved.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,6 +27,23 @@ pub(crate) enum Detail {
         during: usize,
         example: String,
     },
+    Spans {
+        measure: Measure,
+        before: f64,
+        during: f64,
+        /// How many were traced before the onset, and after.
+        requests: [usize; 2],
+        example: String,
+    },
+}
+
+/// What is measured on traced requests: a median in milliseconds, or a share in percent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Measure {
+    OwnTime,
+    Transit,
+    Failures,
+    Calls,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -53,6 +70,18 @@ impl Shift {
 
     pub(crate) fn is_log(&self) -> bool {
         matches!(self.detail, Detail::Log { .. })
+    }
+
+    pub(crate) fn tool(&self) -> Tool {
+        match self.detail {
+            Detail::Level(_) | Detail::Silence => Tool::Metrics,
+            Detail::Log { .. } => Tool::Logs,
+            Detail::Spans { .. } => Tool::Traces,
+        }
+    }
+
+    pub(crate) fn measure(&self) -> Option<Measure> {
+        if let Detail::Spans { measure, .. } = self.detail { Some(measure) } else { None }
     }
 
     pub(crate) fn fell(&self) -> bool {

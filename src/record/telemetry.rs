@@ -25,9 +25,16 @@ pub struct Telemetry {
     pub blind_spots: Vec<String>,
     /// What the reader assumed or skipped, where that loses no evidence.
     pub notes: Vec<String>,
+    /// Spans by component.
+    pub(crate) spans: BTreeMap<String, Vec<Span>>,
 }
 
 impl Telemetry {
+    pub(crate) fn add_log(&mut self, component: String, lines: Vec<LogLine>) {
+        let known = self.logs.entry(component).or_default();
+        if known.is_empty() { *known = lines } else { known.extend(lines) }
+    }
+
     /// The highest among the alerts. One without a label was still worth firing, so it counts as `High`.
     pub(crate) fn severity(&self) -> Option<Severity> {
         self.alerts.iter().map(|alert| alert.severity.unwrap_or(Severity::High)).max()
@@ -67,6 +74,12 @@ impl Series {
         }
     }
 
+    /// `points` are in order of time.
+    pub(crate) fn set_points(&mut self, points: Vec<(i64, f64)>) {
+        (self.times, self.values) =
+            (points.iter().map(|point| point.0).collect(), points.iter().map(|point| point.1).collect());
+    }
+
     /// The points that have a value.
     pub(crate) fn points(&self) -> impl DoubleEndedIterator<Item = (i64, f64)> + '_ {
         self.times.iter().copied().zip(self.values.iter().copied()).filter(|(_, value)| value.is_finite())
@@ -86,6 +99,20 @@ impl LogLine {
     pub fn new(time: Timestamp, text: &str) -> Self {
         Self { time: time.as_millisecond(), text: text.into() }
     }
+}
+
+/// One step of a traced request.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Span {
+    pub(crate) trace: Box<str>,
+    pub(crate) id: Box<str>,
+    /// Empty for a root.
+    pub(crate) parent: Box<str>,
+    pub(crate) operation: Box<str>,
+    /// Epoch milliseconds.
+    pub(crate) start: i64,
+    pub(crate) duration_ms: f64,
+    pub(crate) failed: bool,
 }
 
 /// A deploy or a config change.

@@ -14,7 +14,9 @@ use async_trait::async_trait;
 
 pub use corpus::Corpus;
 pub use folder::FolderSource;
-pub(crate) use folder::{check_unused, read_alerts, read_time, save, text as read_text};
+pub(crate) use folder::{
+    check_unused, entries as folder_entries, read_alerts, read_labels, read_time, save, text as read_text,
+};
 pub(crate) use probe::answer;
 pub use prometheus::PrometheusSource;
 use prometheus::workload_of;
@@ -54,7 +56,7 @@ pub enum SourceError {
     Blind(String),
 }
 
-/// Masks secrets in every name and free text but log lines, of which only the quoted few are masked, later.
+/// Masks secrets in every name and free text but log lines and spans, of which only the quoted few are masked, later.
 pub(crate) fn mask(telemetry: &mut Telemetry, config: &Config) {
     let redactor = Redactor::new(config);
     let series =
@@ -80,7 +82,10 @@ pub(crate) fn mask(telemetry: &mut Telemetry, config: &Config) {
         }
     }
     for (component, lines) in std::mem::take(&mut telemetry.logs) {
-        telemetry.logs.entry(redactor.mask(&component)).or_default().extend(lines);
+        telemetry.add_log(redactor.mask(&component), lines);
+    }
+    for (component, spans) in std::mem::take(&mut telemetry.spans) {
+        telemetry.spans.entry(redactor.mask(&component)).or_default().extend(spans);
     }
 }
 

@@ -7,7 +7,9 @@ use jiff::Timestamp;
 use super::corpus::{self, Corpus};
 use crate::{
     detect::Baseline,
-    record::{self, Detail, Document, Probe, ProbeStatus, Query, Reading, Shift, Signal, Tool, clip, figures, listed},
+    record::{
+        self, Detail, Document, Measure, Probe, ProbeStatus, Query, Reading, Shift, Signal, Tool, clip, figures, listed,
+    },
 };
 
 /// The most series, patterns or changes that one result shows.
@@ -24,6 +26,9 @@ pub(crate) fn answer(probe: &Probe, baseline: Option<&Baseline>, corpus: &Corpus
             (metrics(baseline, component, signals), Some(component))
         }
         (Probe::Logs { component, signals }, Some(baseline)) => (logs(baseline, component, signals), Some(component)),
+        (Probe::Traces { component, signals }, Some(baseline)) => {
+            (traces(baseline, component, signals), Some(component))
+        }
         (Probe::Changes { component }, Some(baseline)) => (changes(baseline, component), Some(component)),
         (Probe::Calls { component }, Some(baseline)) => (vec![calls(baseline, component)], Some(component)),
     };
@@ -54,7 +59,7 @@ fn second(time: Timestamp) -> String {
 /// A document for each signal that moved, then one for all that stayed steady.
 fn metrics(baseline: &Baseline, component: &str, signals: &[Signal]) -> Vec<Document> {
     let mut groups: Vec<Vec<&Shift>> = Vec::new();
-    for shift in wanted(baseline, component, signals).filter(|shift| !shift.is_log()) {
+    for shift in wanted(baseline, component, signals).filter(|shift| shift.tool() == Tool::Metrics) {
         match groups.iter_mut().find(|group| group[0].signal == shift.signal) {
             Some(group) => group.push(shift),
             None => groups.push(vec![shift]),
@@ -153,6 +158,40 @@ fn logs(baseline: &Baseline, component: &str, signals: &[Signal]) -> Vec<Documen
         reading: Reading::Steady(signals.to_vec()),
         ..Document::new(Tool::Logs, ProbeStatus::Empty, raw_output)
     }]
+}
+
+/// The furthest move of each measure or, if none moved, the steady figures.
+fn traces(baseline: &Baseline, component: &str, signals: &[Signal]) -> Vec<Document> {
+    let (mut documents, mut seen) = (Vec::new(), Vec::new());
+    for shift in wanted(baseline, component, signals) {
+        let Detail::Spans { measure, before, during, requests: [earlier, later], example } = &shift.detail else {
+            continue;
+        };
+        let what = match measure {
+            Measure::OwnTime => "median_own_ms",
+            Measure::Transit => "median_transit_ms",
+            Measure::Failures => "percent_failed",
+            Measure::Calls => "percent_calling",
+        };
+        let (before, during) = figures::pair(*before, *during);
+        let line = format!(
+            "{component} traces of {}: {what} baseline={before} incident={during} requests={earlier}+{later}",
+            shift.name
+        );
+        if shift.moved() && !seen.contains(measure) {
+            seen.push(*measure);
+            documents.push(found(Tool::Traces, shift, format!("{line}\n{example}")));
+        } else if documents.is_empty() {
+            return vec![Document {
+                reading: Reading::Steady(vec![shift.signal]),
+                ..Document::new(Tool::Traces, ProbeStatus::Empty, line)
+            }];
+        }
+    }
+    if documents.is_empty() {
+        return blind(Tool::Traces, format!("{component} has no such spans both before and after the onset"));
+    }
+    documents
 }
 
 fn changes(baseline: &Baseline, component: &str) -> Vec<Document> {

@@ -27,10 +27,11 @@ impl Source for Together {
 }
 
 impl Telemetry {
-    fn absorb(&mut self, part: Self) {
-        let Self { series, logs, calls, changes, alerts, blind_spots, notes } = part;
+    pub(super) fn absorb(&mut self, part: Self) {
+        let Self { series, logs, calls, changes, alerts, blind_spots, notes, spans } = part;
+        spans.into_iter().for_each(|(component, spans)| self.spans.entry(component).or_default().extend(spans));
         self.series.extend(series);
-        logs.into_iter().for_each(|(component, lines)| self.logs.entry(component).or_default().extend(lines));
+        logs.into_iter().for_each(|(component, lines)| self.add_log(component, lines));
         self.calls.extend(calls);
         changes.into_iter().for_each(|changes| self.changes.get_or_insert_default().extend(changes));
         self.alerts.extend(alerts);

@@ -152,11 +152,12 @@ pub(super) fn plan(task: &Task, done: &[Step], max_rounds: u32) -> Prompt {
         Some(baseline) => (
             "Plan read-only probes that test the hypothesis, if there is one, and lead to the cause. A hypothesis is a lead, \
              not an answer to defend. Suspects are ranked by statistics. Probes take a component: `metrics` shows which series \
-             moved, `logs` new errors, `changes` recent deploys, `calls` its neighbours. Empty `signals` means all. `search` \
+             moved, `logs` new errors, `traces` lost time, `changes` recent deploys, `calls` its neighbours. Empty `signals` means all. `search` \
              takes a query and reads runbooks. Word each question neutrally, without the hypothesis.",
             [
                 ("metrics", true),
                 ("logs", !baseline.telemetry.logs.is_empty()),
+                ("traces", !baseline.telemetry.spans.is_empty()),
                 ("changes", baseline.telemetry.changes.is_some()),
                 ("calls", true),
                 ("search", true),

@@ -39,6 +39,7 @@ struct ProbeReply {
 enum ProbeKind {
     Metrics,
     Logs,
+    Traces,
     Changes,
     Calls,
     Search,
@@ -76,6 +77,7 @@ impl ProbeReply {
         Ok(match kind {
             ProbeKind::Metrics => Probe::Metrics { component: component?, signals },
             ProbeKind::Logs => Probe::Logs { component: component?, signals },
+            ProbeKind::Traces => Probe::Traces { component: component?, signals },
             ProbeKind::Changes => Probe::Changes { component: component? },
             ProbeKind::Calls => Probe::Calls { component: component? },
             ProbeKind::Search => Probe::Search { query: clip(query.as_deref().unwrap_or(question), 500).to_owned() },

@@ -4,7 +4,7 @@ use crate::{
     config::Hypothesis,
     detect::{Baseline, cause_among},
     reasoner::{Plan, Step, Subtask},
-    record::{Probe, ProbeStatus, Shift, SourceRecord, listed},
+    record::{Probe, ProbeStatus, Shift, Signal, SourceRecord, listed},
 };
 
 /// How many of a suspect's victims, and of its callees, are looked at.
@@ -88,6 +88,10 @@ impl<'a> Inquiry<'a> {
         let mut probes = Vec::new();
         if !signals.is_empty() {
             probes.push(Probe::Metrics { component: component.clone(), signals: signals.clone() });
+            let is_traceable = signals.contains(&Signal::Latency) || signals.contains(&Signal::Errors);
+            if is_traceable && self.baseline.telemetry.spans.contains_key(&component) {
+                probes.push(Probe::Traces { component: component.clone(), signals: signals.clone() });
+            }
             if self.baseline.telemetry.logs.contains_key(&component) {
                 probes.push(Probe::Logs { component: component.clone(), signals });
             }
@@ -105,6 +109,7 @@ impl<'a> Inquiry<'a> {
         let probes = [
             Some(Probe::Metrics { component: component(), signals: Vec::new() }),
             telemetry.logs.contains_key(name).then(|| Probe::Logs { component: component(), signals: Vec::new() }),
+            telemetry.spans.contains_key(name).then(|| Probe::Traces { component: component(), signals: Vec::new() }),
             telemetry.changes.is_some().then(|| Probe::Changes { component: component() }),
             self.baseline.graph.has(name).then(|| Probe::Calls { component: component() }),
         ];

@@ -5,8 +5,8 @@ use crate::{
     detect::{CLEAR, cause_among},
     reasoner::{Synthesis, Verdict},
     record::{
-        Confidence, Document, Probe, ProbeStatus, Reading, Shift, Signal, SourceRecord, Statement, Tool, capitalized,
-        listed,
+        Confidence, Document, Measure, Probe, ProbeStatus, Reading, Shift, Signal, SourceRecord, Statement, Tool,
+        capitalized, listed,
     },
 };
 
@@ -118,27 +118,21 @@ fn certainty(
         (Confidence::Low, Some("The move is small, and may be chance.".into()))
     } else if second_signal {
         (Confidence::High, None)
-    } else if let Some(other) = unrelated_trouble(inquiry, suspect) {
-        (
-            Confidence::Low,
-            Some(format!("No second signal confirms it, and {other} is in trouble that it does not explain.")),
-        )
     } else {
         (Confidence::Medium, Some("No second signal confirms it.".into()))
     }
 }
 
-/// In a system where things move clearly for no common reason, one moving signal proves little.
-fn unrelated_trouble<'a>(inquiry: &Inquiry<'a>, suspect: &str) -> Option<&'a str> {
-    let baseline = inquiry.baseline;
-    let bar = CLEAR.max(baseline.ranked(suspect)?.score / 2.0);
-    let mut troubled =
-        baseline.ranking.iter().take_while(|other| other.score >= bar).map(|other| other.component.as_str());
-    troubled.find(|other| !baseline.trail(other).contains(&suspect))
-}
-
 fn story(suspect: &str, lead: &Document, others: &[Fact<'_>]) -> String {
-    let subject = |shift: &Shift| if shift.is_log() { "the log" } else { shift.signal.noun() };
+    let subject = |shift: &Shift| {
+        if shift.is_log() {
+            "the log"
+        } else if shift.measure() == Some(Measure::Calls) {
+            "the path of requests"
+        } else {
+            shift.signal.noun()
+        }
+    };
     let Some(cause) = lead.shift() else {
         return format!("{suspect} was changed just before the onset, and has no metrics of its own.");
     };

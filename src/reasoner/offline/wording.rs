@@ -1,8 +1,8 @@
 //! Puts a probe's result into a sentence that quotes it.
 
 use crate::record::{
-    Detail, Evidence, Probe, ProbeStatus, Reading, Shift, Signal, SourceRecord, Statement, Tool, capitalized, clip,
-    figures, listed, quote,
+    Detail, Evidence, Measure, Probe, ProbeStatus, Reading, Shift, Signal, SourceRecord, Statement, Tool, capitalized,
+    clip, figures, listed, quote,
 };
 
 /// How much of a log line or a change goes into the sentence. The quote has the rest.
@@ -19,6 +19,11 @@ pub(crate) fn statement(source: &SourceRecord) -> Option<Statement> {
             quotes.extend(example);
             logged(shift, example)
         }
+        (Reading::Moved(shift), Tool::Traces) => {
+            quotes.extend(lines.next());
+            traced(shift)?
+        }
+        (Reading::Steady(_), Tool::Traces) => format!("Traced requests lose no more time in {component} than before"),
         (Reading::Moved(shift), _) => moved(shift),
         (Reading::Steady(_), Tool::Logs) => {
             format!("The log of {component} has no new or surging complaint of this kind")
@@ -67,6 +72,21 @@ fn moved(shift: &Shift) -> String {
     format!("{} on {component} {way} from {before} to {during}{unit}{which}", capitalized(noun))
 }
 
+fn traced(shift: &Shift) -> Option<String> {
+    let Shift { component, name, detail: Detail::Spans { measure, before, during, .. }, .. } = shift else {
+        return None;
+    };
+    let (before, during) = figures::pair(*before, *during);
+    Some(match measure {
+        Measure::OwnTime => format!("{component}'s own time in traces rose from {before} ms to {during} ms ({name})"),
+        Measure::Transit => format!("Time in transit from {name} rose from {before} ms to {during} ms in traces"),
+        Measure::Failures => format!("Failed spans on {component} rose from {before}% to {during}% ({name})"),
+        Measure::Calls => {
+            format!("Requests on {component} that make the call went from {before}% to {during}% ({name})")
+        }
+    })
+}
+
 fn logged(shift: &Shift, example: Option<&str>) -> String {
     let Detail::Log { before, during, .. } = &shift.detail else { return moved(shift) };
     let times = if *during == 1 { "once".into() } else { format!("{during} times") };
@@ -76,6 +96,13 @@ fn logged(shift: &Shift, example: Option<&str>) -> String {
         let is_stamp = |word: &&str| word.starts_with(|c: char| c.is_ascii_digit()) && word.contains([':', '-', '/']);
         format!(": {}", excerpt(&line.split(' ').skip_while(is_stamp).collect::<Vec<_>>().join(" ")))
     });
+    if *during == 0 {
+        return format!(
+            "{} stopped logging this, after {before} times before{}",
+            shift.component,
+            message.unwrap_or_default()
+        );
+    }
     format!("{} logged this {times}, {earlier}{}", shift.component, message.unwrap_or_default())
 }
 

@@ -1,6 +1,9 @@
 //! Reads times as people and programs write them.
 
-use std::sync::LazyLock;
+use std::sync::{
+    LazyLock,
+    atomic::{AtomicBool, Ordering::Relaxed},
+};
 
 use anyhow::{Result, anyhow, bail};
 use jiff::{
@@ -31,7 +34,7 @@ pub(super) const MONTHS: [&str; 12] =
 pub(super) struct Clock {
     zone: TimeZone,
     zone_name: String,
-    assumed_zone: bool,
+    assumed_zone: AtomicBool,
     configured_order: Option<DateOrder>,
     order: Option<DateOrder>,
 }
@@ -42,7 +45,7 @@ impl Clock {
         Ok(Self {
             zone: config.zone()?,
             zone_name,
-            assumed_zone: false,
+            assumed_zone: false.into(),
             configured_order: config.date_order,
             order: config.date_order,
         })
@@ -50,6 +53,7 @@ impl Clock {
 
     pub(super) fn assumption(&self) -> Option<String> {
         self.assumed_zone
+            .load(Relaxed)
             .then(|| format!("Times without a zone were read as {}; --timezone changes that.", self.zone_name))
     }
 
@@ -66,8 +70,8 @@ impl Clock {
         self.order = self.configured_order.or_else(|| cells.into_iter().find_map(telling));
     }
 
-    pub(super) fn read(&mut self, text: &str) -> Result<Timestamp> {
-        if let Some(time) = epoch(text) {
+    pub(super) fn read(&self, text: &str) -> Result<Timestamp> {
+        if let Some(time) = (text.as_bytes().get(4) != Some(&b'-')).then(|| epoch(text)).flatten() {
             return Ok(time);
         }
         let (civil, offset) = match Pieces::parse(text) {
@@ -76,7 +80,13 @@ impl Clock {
                 anyhow!("`{}` is not a time. Write it as 2026-03-04T10:00:00Z, or as epoch seconds", clip(text, 60))
             })?,
         };
-        self.assumed_zone |= offset.is_none();
+        self.instant(civil, offset)
+    }
+
+    pub(super) fn instant(&self, civil: DateTime, offset: Option<Offset>) -> Result<Timestamp> {
+        if offset.is_none() && !self.assumed_zone.load(Relaxed) {
+            self.assumed_zone.store(true, Relaxed);
+        }
         Ok(offset.map_or_else(|| self.zone.to_timestamp(civil), |offset| offset.to_timestamp(civil))?)
     }
 
@@ -174,7 +184,7 @@ mod tests {
 
     #[test]
     fn a_time_without_a_zone_is_in_the_configured_one_and_says_so() {
-        let mut clock = Clock::new(&Config { timezone: Some("+02:00".into()), ..Config::default() }).unwrap();
+        let clock = Clock::new(&Config { timezone: Some("+02:00".into()), ..Config::default() }).unwrap();
         clock.read("2026-03-04T10:00:00Z").unwrap();
         assert_eq!(clock.assumption(), None);
         assert_eq!(clock.read("2026-03-04 10:00:00").unwrap().to_string(), "2026-03-04T08:00:00Z");

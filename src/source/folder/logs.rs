@@ -1,52 +1,99 @@
-//! Reads `logs/<component>.log`. A log that cannot be read is a blind spot, and the rest is still diagnosed.
+//! Reads log files. A log that cannot be read is a blind spot, and the rest is still diagnosed.
 
-use std::{path::PathBuf, sync::LazyLock};
+use std::{borrow::Cow, path::PathBuf, sync::LazyLock};
 
 use anyhow::{Result, bail};
 use jiff::Timestamp;
+use rayon::prelude::*;
 use regex::Regex;
+use serde::Deserialize;
 
-use super::{clock::Clock, file_name, stamp, text};
-use crate::record::{LogLine, Telemetry, clip};
+use super::{clock::Clock, file_name, stamp::Stamps, text};
+use crate::{
+    config::Config,
+    record::{LogLine, Telemetry, clip},
+};
 
 /// The rest of a longer entry is dropped.
 const ENTRY_BYTES: usize = 4096;
 
-pub(super) fn read(files: &[PathBuf], clock: &mut Clock, telemetry: &mut Telemetry) {
-    static ENDING: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(?i-u)\.(?:log|txt|out|jsonl?|ndjson)(?:[.-][0-9-]+)?$").expect("valid regex"));
+pub(super) static ENDING: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i-u)\.(?:log|txt|out|jsonl?|ndjson)(?:[.-][0-9-]+)?(?:\.gz)?$").expect("valid regex")
+});
+
+pub(super) fn read(files: &[PathBuf], clock: &mut Clock, config: &Config, telemetry: &mut Telemetry) {
     let sample = telemetry.series.first().and_then(|series| Timestamp::from_millisecond(*series.times.last()?).ok());
     let near = telemetry.alerts.first().map(|alert| alert.starts_at).or(sample).unwrap_or_else(Timestamp::now);
     clock.learn_order::<&str>([]);
-    for file in files {
-        let name = file_name(file);
-        match text(file).and_then(|text| entries(&text, clock, near)) {
-            Ok(lines) => telemetry.logs.entry(ENDING.replace(&name, "").into_owned()).or_default().extend(lines),
+    let stamps = Stamps { clock, formats: &config.time_format, near };
+    let logs: Vec<_> =
+        files.par_iter().map(|file| (file_name(file), text(file).and_then(|text| entries(&text, &stamps)))).collect();
+    for (name, lines) in logs {
+        match lines {
+            Ok(lines) => telemetry.add_log(component_of(&name), lines),
             Err(error) => telemetry.blind_spots.push(format!("logs/{name}: {error:#}")),
         }
     }
 }
 
-/// A line with no time of its own continues the entry above it, as a stack trace does.
-fn entries(text: &str, clock: &mut Clock, near: Timestamp) -> Result<Vec<LogLine>> {
+/// The kubelet names a file `<pod>_<namespace>_<container>-<id>.log`.
+fn component_of(file: &str) -> String {
+    let stem = ENDING.replace(file, "");
+    let container =
+        stem.rsplit_once('-').filter(|(_, id)| id.len() == 64).and_then(|(rest, _)| rest.splitn(3, '_').nth(2));
+    container.unwrap_or(&stem).to_owned()
+}
+
+pub(in crate::source) fn uncoloured(text: &str) -> Cow<'_, str> {
     static COLOUR: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\x1b\[[0-9;]*[A-Za-z]").expect("valid regex"));
-    let text = COLOUR.replace_all(text, "");
-    let mut entries: Vec<LogLine> = Vec::new();
-    let mut first_error = None;
-    for line in text.split(['\n', '\r']).filter(|line| !line.trim().is_empty()) {
-        match stamp::find(line.trim_start(), clock, near) {
-            Ok(Some(time)) => entries.push(LogLine::new(time, clip(line.trim(), ENTRY_BYTES))),
+    if text.contains('\x1b') { COLOUR.replace_all(text, "") } else { text.into() }
+}
+
+/// One line with its time, if it begins an entry.
+type Line = (Result<Option<Timestamp>>, Box<str>);
+
+fn line(text: &str, stamps: &Stamps<'_>) -> Line {
+    #[derive(Deserialize)]
+    struct Docker {
+        log: String,
+        time: String,
+    }
+    let docker = text.starts_with("{\"log\":").then(|| serde_json::from_str::<Docker>(text).ok()).flatten();
+    let text = docker.map_or(text.into(), |line| Cow::from(format!("{} stdout F {}", line.time, line.log)));
+    let text = uncoloured(text.trim_end());
+    // A container runtime stamps every line, those of a stack trace too.
+    let (time, rest) = text.split_once(' ').unwrap_or_default();
+    let Some(message) =
+        ["stdout F ", "stderr F ", "stdout P ", "stderr P "].iter().find_map(|mark| rest.strip_prefix(mark))
+    else {
+        return (stamps.find(text.trim_start()), clip(&text, ENTRY_BYTES).into());
+    };
+    match message.starts_with([' ', '\t']) || message.starts_with("Caused by") {
+        true => (Ok(None), clip(message, ENTRY_BYTES).into()),
+        false => (stamps.find(&text), format!("{time} {}", clip(message, ENTRY_BYTES)).into()),
+    }
+}
+
+/// A line with no time of its own continues the entry above it, as a stack trace does.
+pub(super) fn entries(text: &str, stamps: &Stamps<'_>) -> Result<Vec<LogLine>> {
+    let ending = if text.contains('\n') { '\n' } else { '\r' };
+    let lines: Vec<&str> = text.split(ending).filter(|line| !line.trim_ascii().is_empty()).collect();
+    let lines: Vec<Line> = lines.par_iter().with_min_len(1000).map(|text| line(text, stamps)).collect();
+    let (mut entries, mut first_error, is_empty) = (Vec::<LogLine>::with_capacity(lines.len()), None, lines.is_empty());
+    for (time, text) in lines {
+        match time {
+            Ok(Some(time)) => entries.push(LogLine { time: time.as_millisecond(), text }),
             untimed => {
                 first_error = first_error.or(untimed.err());
-                if let Some(above) = entries.last_mut().filter(|above| above.text.len() + line.len() < ENTRY_BYTES) {
-                    above.text = format!("{}\n{line}", above.text).into();
+                if let Some(above) = entries.last_mut().filter(|above| above.text.len() + text.len() < ENTRY_BYTES) {
+                    above.text = format!("{}\n{text}", above.text).into();
                 }
             }
         }
     }
     match first_error {
         Some(error) if entries.is_empty() => Err(error),
-        None if entries.is_empty() && !text.trim().is_empty() => bail!("no line has a time in a known format"),
+        None if entries.is_empty() && !is_empty => bail!("no line has a time in a known format. Pass --time-format"),
         _ => Ok(entries),
     }
 }

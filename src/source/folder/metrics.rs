@@ -15,20 +15,51 @@ use super::{
     some_of,
     table::{Row, Table, column, key},
 };
-use crate::{config::Config, record::Telemetry};
+use crate::{
+    config::{Config, Rules},
+    record::{Signal, Telemetry},
+};
 
 pub(super) const TIME_NAMES: [&str; 8] =
     ["time", "timestamp", "datetime", "ts", "date", "timeutc", "timestamputc", "epoch"];
-const MAX_SERIES: usize = 200_000;
+pub(super) const MAX_SERIES: usize = 200_000;
+const MAX_LINE_BYTES: usize = 32 << 20;
 
-pub(super) fn read(text: &str, config: &Config, clock: &mut Clock, telemetry: &mut Telemetry) -> Result<()> {
+fn table(text: &str) -> Option<Table<'_>> {
+    Table::find(text, |row, next| named_time(row, next).is_some()).or_else(|| Table::find(text, starts_with_times))
+}
+
+pub(super) fn has_times(text: &str) -> bool {
+    table(&text[..text.floor_char_boundary(MAX_LINE_BYTES)]).is_some()
+}
+
+/// In the export of one panel, a column may name only the component, and the file's `title` the metric.
+fn titled(name: String, title: &str, config: &Config) -> String {
+    let is_metric = |name: &str| Rules(config).metric(name).is_some_and(|meaning| meaning.signal != Signal::Other);
+    match () {
+        () if name.starts_with('{') && !name.contains("__name__") => format!("{title}{name}"),
+        () if !name.contains(['_', '{']) && is_metric(title) && !is_metric(&name) => {
+            format!("{name}_{}", title.replace('_', "-"))
+        }
+        () => name,
+    }
+}
+
+pub(super) fn read(
+    text: &str,
+    title: &str,
+    config: &Config,
+    clock: &mut Clock,
+    telemetry: &mut Telemetry,
+) -> Result<()> {
     if text.trim().is_empty() {
         telemetry.blind_spots.push("the metrics file is empty".into());
         return Ok(());
     }
-    let Some(table) =
-        Table::find(text, |row, next| named_time(row, next).is_some()).or_else(|| Table::find(text, starts_with_times))
-    else {
+    if text.split('\n').take(2).any(|line| line.len() > MAX_LINE_BYTES) {
+        bail!("it has a line of more than {} MiB, which is the limit", MAX_LINE_BYTES >> 20);
+    }
+    let Some(table) = table(text) else {
         bail!("found no header with a `time` column and at least one series, such as `time,cart_cpu,cart_latency`");
     };
     if table.header.len() > MAX_SERIES {
@@ -46,7 +77,7 @@ pub(super) fn read(text: &str, config: &Config, clock: &mut Clock, telemetry: &m
     let mut empty = Vec::new();
     for Column { name, times, values } in columns {
         if values.iter().any(|value| value.is_finite()) {
-            telemetry.series.push(name::series(&name, config, times, values));
+            telemetry.series.push(name::series(&titled(name, title, config), config, times, values));
         } else {
             empty.push(name);
         }
@@ -162,7 +193,9 @@ impl Reader<'_> {
         let table = self.table;
         let is_series = |at: &usize| *at != self.time && Some(*at) != self.date && !table.header[*at].is_empty();
         let wanted: Vec<usize> = (0..table.header.len()).filter(is_series).collect();
-        let mut columns = vec![Vec::new(); wanted.len()];
+        // Every cell takes a byte or more, which bounds this where lines are short.
+        let rows = (table.lines() + 1).min(table.bytes() / table.header.len());
+        let mut columns: Vec<Vec<f64>> = wanted.iter().map(|_| Vec::with_capacity(rows)).collect();
         let mut faults: BTreeMap<usize, anyhow::Error> = BTreeMap::new();
         let mut times = Vec::new();
         for row in table.rows() {

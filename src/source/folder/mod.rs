@@ -2,28 +2,36 @@
 
 mod alert;
 mod clock;
+mod files;
 mod logs;
 mod metrics;
 mod name;
 mod number;
+mod range;
 mod records;
 mod save;
 mod spelling;
 mod stamp;
 mod table;
+mod traces;
 
 use std::{
     fs,
+    io::Read,
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, ensure};
 use async_trait::async_trait;
+use flate2::read::MultiGzDecoder;
 use jiff::Timestamp;
 
 use self::clock::Clock;
-pub(crate) use self::save::{check_unused, save};
 pub(super) use self::{name::series as named_series, spelling::reconcile as reconcile_names};
+pub(crate) use self::{
+    records::labels as read_labels,
+    save::{check_unused, save},
+};
 use super::{Source, SourceError, some_of};
 use crate::{
     config::Config,
@@ -51,45 +59,14 @@ impl FolderSource {
 impl Source for FolderSource {
     async fn read(&self, config: &Config) -> Result<Telemetry, SourceError> {
         let (path, config) = (self.path.clone(), config.clone());
-        pool::compute(move || read(&path, &config)).await.map_err(|error| SourceError::BadInput(format!("{error:#}")))
+        pool::compute(move || files::read(&path, &config))
+            .await
+            .map_err(|error| SourceError::BadInput(format!("{error:#}")))
     }
-}
-
-fn read(path: &Path, config: &Config) -> Result<Telemetry> {
-    let mut telemetry = Telemetry::default();
-    let mut clock = Clock::new(config)?;
-    let mut log_files = Vec::new();
-    let mut unused = Vec::new();
-    let is_folder = fs::metadata(path).with_context(|| format!("cannot open {}", path.display()))?.is_dir();
-    for file in if is_folder { entries(path)? } else { vec![path.to_owned()] } {
-        let name = file_name(&file);
-        let context = || file.display().to_string();
-        match if is_folder { name.to_lowercase() } else { "metrics.csv".into() }.as_str() {
-            "metrics.csv" => metrics::read(&text(&file)?, config, &mut clock, &mut telemetry).with_context(context)?,
-            "topology.csv" => telemetry.calls = records::calls(&text(&file)?).with_context(context)?,
-            "changes.csv" => {
-                telemetry.changes = Some(records::changes(&text(&file)?, &mut clock).with_context(context)?)
-            }
-            "alert.json" => telemetry.alerts = alert::read(&text(&file)?, config, &mut clock).with_context(context)?,
-            "blind_spots.txt" => telemetry
-                .blind_spots
-                .extend(text(&file)?.lines().filter(|line| !line.trim().is_empty()).map(str::to_owned)),
-            "logs" if file.is_dir() => log_files = entries(&file)?,
-            other if other.ends_with(".md") => {}
-            _ => unused.push(name),
-        }
-    }
-    logs::read(&log_files, &mut clock, &mut telemetry);
-    spelling::reconcile(&mut telemetry);
-    if !unused.is_empty() {
-        telemetry.notes.push(format!("Not read: {}.", some_of(&unused, 5)));
-    }
-    telemetry.notes.extend(clock.assumption());
-    Ok(telemetry)
 }
 
 /// What a folder holds, in a fixed order and without hidden files.
-fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
+pub(crate) fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
     let listing = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut paths: Vec<PathBuf> = listing.with_context(|| format!("cannot list {}", folder.display()))?;
     paths.retain(|path| !file_name(path).starts_with('.'));
@@ -101,19 +78,27 @@ fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-/// A file's text. A byte-order mark selects UTF-16.
+/// A file's text, unpacked if its name ends in `.gz`. A byte-order mark selects UTF-16.
 pub(crate) fn text(path: &Path) -> Result<String> {
     let context = || format!("cannot read {}", path.display());
-    let size = fs::metadata(path).with_context(context)?.len();
-    if size > MAX_FILE_BYTES {
-        bail!(
-            "{} has {} MiB, and the limit is {} MiB. Export a shorter time range",
+    let too_large = || {
+        anyhow!(
+            "{} has more than {} MiB, which is the limit. Export a shorter time range",
             path.display(),
-            size >> 20,
             MAX_FILE_BYTES >> 20
-        );
-    }
-    Ok(encoding_rs::UTF_8.decode(&fs::read(path).with_context(context)?).0.into_owned())
+        )
+    };
+    let file = fs::File::open(path).with_context(context)?;
+    let size = file.metadata().with_context(context)?.len();
+    ensure!(size <= MAX_FILE_BYTES, too_large());
+    let is_packed = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("gz"));
+    let reader: Box<dyn Read> = if is_packed { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) };
+    let mut bytes = Vec::with_capacity(size as usize + 1);
+    ensure!(
+        reader.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).with_context(context)? as u64 <= MAX_FILE_BYTES,
+        too_large()
+    );
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }
 
 /// A time as it may stand in a file.

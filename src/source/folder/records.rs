@@ -1,5 +1,7 @@
 //! Reads the two small tables of an incident: who calls whom, and what was changed.
 
+use std::collections::BTreeMap;
+
 use anyhow::{Result, bail};
 
 use super::{
@@ -59,4 +61,16 @@ pub(super) fn changes(text: &str, clock: &mut Clock) -> Result<Vec<Change>> {
         Ok(Change::new(time, row.cell(component), &words.join(&format!("{} ", char::from(table.separator)))))
     };
     rows.iter().map(change).collect()
+}
+
+/// The component and the fault of each labelled case.
+pub(crate) fn labels(text: &str) -> Result<BTreeMap<String, (String, String)>> {
+    let Some((table, [case, component])) = table(text, [&["case"], &["component"]])? else {
+        return Ok(BTreeMap::new());
+    };
+    let fault = column(&table.header, &["fault"]);
+    let label = |row: Row| {
+        (row.cell(case).into(), (row.cell(component).into(), fault.map_or("", |at| row.cell(at)).to_lowercase()))
+    };
+    table.rows().map(|row| row.map(label)).collect()
 }

@@ -2,7 +2,8 @@
 
 use std::sync::LazyLock;
 
-use jiff::Timestamp;
+use anyhow::Result;
+use jiff::{Timestamp, fmt::strtime::BrokenDownTime};
 use regex::Regex;
 
 use super::clock::{Clock, MONTHS, epoch};
@@ -24,7 +25,11 @@ static DATED: LazyLock<Regex> = LazyLock::new(|| {
 static SYSLOG: LazyLock<Regex> = LazyLock::new(|| {
     regex(&format!(r"\b({}) +(\d\d?) (\d\d:\d\d:\d\d(?:\.\d{{1,9}})?)(?: ((?:19|20)\d\d)\b)?", MONTHS.join("|")))
 });
-static EPOCH: LazyLock<Regex> = LazyLock::new(|| regex(r"^\[?(1\d{9}(?:\.\d+|\d{3}|\d{6}|\d{9})?)\b"));
+static EPOCH: LazyLock<Regex> =
+    LazyLock::new(|| regex(r#"(?:^\[?|\b(?:time|ts|timestamp)="?)(1\d{9}(?:\.\d+|\d{3}|\d{6}|\d{9})?)\b"#));
+/// Logcat's `03-17 16:13:38` and klog's `E0317 16:13:38`.
+static YEARLESS: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"^(?:[iwef](\d\d)|(\d\d)-)(\d\d) (\d\d:\d\d:\d\d(?:\.\d{1,9})?)"));
 static JSON_FIELD: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(
         r#""(?i-u:@?timestamp|time|ts|@?t|date|datetime|asctime|timeMillis|_time)"\s*:\s*(?:"([^"]+)"|([0-9.eE+]+))"#,
@@ -32,26 +37,69 @@ static JSON_FIELD: LazyLock<Regex> = LazyLock::new(|| {
     .expect("valid regex")
 });
 
-/// `Ok(None)` for a line with no time. `near` supplies the year where a format has none.
-pub(super) fn find(line: &str, clock: &mut Clock, near: Timestamp) -> anyhow::Result<Option<Timestamp>> {
-    if line.starts_with('{')
-        && let Some(field) = JSON_FIELD.captures(line).and_then(|found| found.get(1).or(found.get(2)))
-    {
-        return clock.read(field.as_str()).map(Some);
+pub(super) struct Stamps<'a> {
+    pub(super) clock: &'a Clock,
+    /// The user's own, which are tried first.
+    pub(super) formats: &'a [String],
+    /// Supplies the year where a format has none.
+    pub(super) near: Timestamp,
+}
+
+impl Stamps<'_> {
+    /// `Ok(None)` for a line with no time.
+    pub(super) fn find(&self, line: &str) -> Result<Option<Timestamp>> {
+        let (head, clock) = (&line[..line.floor_char_boundary(HEAD_BYTES)], self.clock);
+        if let Some(time) =
+            self.formats.iter().find_map(|format| self.formatted(format, head)).or_else(|| leading_rfc_3339(head))
+        {
+            return Ok(Some(time));
+        }
+        if line.starts_with('{')
+            && let Some(field) = JSON_FIELD.captures(line).and_then(|found| found.get(1).or(found.get(2)))
+        {
+            return clock.read(field.as_str()).map(Some);
+        }
+        // A time after a dot is the end of a rotated file's name.
+        let dated = DATED.find_iter(head).find(|found| !head[..found.start()].ends_with('.'));
+        let before = &head[..dated.map_or(head.len(), |found| found.start())];
+        if before.len() > 1 {
+            if let Some(found) = EPOCH.captures(before) {
+                return Ok(epoch(&found[1]));
+            }
+            if let Some([month, day, time]) = YEARLESS.captures(before).map(|found| found.extract().1) {
+                return Ok(self.in_nearest_year(|year| clock.read(&format!("{year}-{month}-{day}T{time}")).ok()));
+            }
+            if let Some(found) = SYSLOG.captures(before) {
+                let in_year = |year: i16| clock.read(&format!("{} {} {year} {}", &found[1], &found[2], &found[3]));
+                return match found.get(4) {
+                    Some(year) => in_year(year.as_str().parse()?).map(Some),
+                    None => Ok(self.in_nearest_year(|year| in_year(year).ok())),
+                };
+            }
+        }
+        dated.map(|found| clock.read(found.as_str())).transpose()
     }
-    let head = &line[..line.floor_char_boundary(HEAD_BYTES)];
-    if let Some(found) = EPOCH.captures(head) {
-        return Ok(epoch(&found[1]));
+
+    fn in_nearest_year(&self, in_year: impl Fn(i16) -> Option<Timestamp>) -> Option<Timestamp> {
+        let year = jiff::tz::Offset::UTC.to_datetime(self.near).year();
+        (year - 1..=year + 1).filter_map(in_year).min_by_key(|time| time.duration_since(self.near).abs())
     }
-    let dated = DATED.find(head);
-    let before = &head[..dated.map_or(head.len(), |found| found.start())];
-    let Some(found) = SYSLOG.captures(before) else { return dated.map(|found| clock.read(found.as_str())).transpose() };
-    let mut in_year = |year: i16| clock.read(&format!("{} {} {year} {}", &found[1], &found[2], &found[3]));
-    if let Some(year) = found.get(4) {
-        return in_year(year.as_str().parse()?).map(Some);
+
+    /// The first word or bracket at which `format` fits.
+    fn formatted(&self, format: &str, head: &str) -> Option<Timestamp> {
+        let mut starts = [0].into_iter().chain(head.match_indices([' ', '[', '"', '=']).map(|(at, _)| at + 1));
+        let (parts, _) = starts.find_map(|at| BrokenDownTime::parse_prefix(format, &head[at..]).ok())?;
+        let in_year = |year| {
+            let date = jiff::civil::Date::new(year, parts.month()?, parts.day()?).ok()?;
+            self.clock.instant(date.to_datetime(parts.to_time().ok()?), parts.offset()).ok()
+        };
+        parts.timestamp().or_else(|| parts.year().map_or_else(|| self.in_nearest_year(in_year), in_year))
     }
-    let year = jiff::tz::Offset::UTC.to_datetime(near).year();
-    Ok((year - 1..=year + 1).filter_map(|year| in_year(year).ok()).min_by_key(|time| time.duration_since(near).abs()))
+}
+
+/// The commonest case, without a regular expression.
+fn leading_rfc_3339(head: &str) -> Option<Timestamp> {
+    head.split_once(' ').filter(|(word, _)| word.as_bytes().get(10) == Some(&b'T'))?.0.parse().ok()
 }
 
 #[cfg(test)]
@@ -71,12 +119,17 @@ mod tests {
             "Mar  4 10:41:05 host sshd[1]: expires 2030-01-01 00:00:00",
             "[Wed Mar 04 10:41:05 2026] [error] x",
             "1772620865000 started",
+            "ts=1772620865 level=info",
+            "E0304 10:41:05.000000 1 main.go:7] x",
+            "03-04 10:41:05.000  17  23 D Tag: x",
+            "api.log.2026-03-05_00:00:00 2026-03-04 10:41:05 INFO x",
+            "node-7 [04|03 104105] in the user's format",
         ];
-        let mut clock = Clock::new(&Config::default()).unwrap();
-        let near = "2026-01-01T00:00:00Z".parse().unwrap();
+        let (clock, near) = (Clock::new(&Config::default()).unwrap(), "2026-01-01T00:00:00Z".parse().unwrap());
+        let stamps = Stamps { clock: &clock, formats: &["%d|%m %H%M%S".into()], near };
         for line in lines {
-            assert_eq!(find(line, &mut clock, near).unwrap().unwrap().to_string(), "2026-03-04T10:41:05Z", "{line}");
+            assert_eq!(stamps.find(line).unwrap().unwrap().to_string(), "2026-03-04T10:41:05Z", "{line}");
         }
-        assert_eq!(find("\tat Main.run(Main.java:12)", &mut clock, near).unwrap(), None);
+        assert_eq!(stamps.find("\tat Main.run(Main.java:12)").unwrap(), None);
     }
 }

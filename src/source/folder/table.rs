@@ -57,6 +57,14 @@ impl<'a> Table<'a> {
         rows.filter(move |row| !row.as_ref().is_ok_and(is_filler))
     }
 
+    pub(super) fn lines(&self) -> usize {
+        self.text.bytes().filter(|byte| *byte == b'\n').count()
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.text.len()
+    }
+
     /// Names the line of `row` in an error.
     pub(super) fn blame(&self, row: &Row, problem: impl std::fmt::Display) -> anyhow::Error {
         // The reader's own line count is off after blank lines and with CRLF.

@@ -1,0 +1,68 @@
+//! A folder of incident folders, with or without labels.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::source::{folder_entries, read_labels, read_text};
+
+pub(crate) struct Set {
+    pub(crate) name: String,
+    pub(crate) cases: Vec<Case>,
+}
+
+pub(crate) struct Case {
+    pub(super) name: String,
+    pub(super) path: PathBuf,
+    /// False in a set without labels, whose cases are healthy.
+    pub(super) is_fault: bool,
+    pub(super) component: Option<String>,
+    pub(super) fault: String,
+}
+
+fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+}
+
+fn folders(path: &Path) -> Result<Vec<PathBuf>> {
+    Ok(folder_entries(path)?.into_iter().filter(|path| path.is_dir()).collect())
+}
+
+/// The set at `path` or, if it holds labelled sets, each of its folders.
+pub(crate) fn sets(path: &Path) -> Result<Vec<Set>> {
+    let inner = folders(path)?;
+    match inner.iter().any(|folder| folder.join("labels.csv").exists()) {
+        true => inner.iter().map(|folder| set(folder)).collect(),
+        false => Ok(vec![set(path)?]),
+    }
+}
+
+fn set(folder: &Path) -> Result<Set> {
+    let file = folder.join("labels.csv");
+    let labels = file
+        .exists()
+        .then(|| read_labels(&read_text(&file)?))
+        .transpose()
+        .with_context(|| file.display().to_string())?;
+    let case = |path: PathBuf| {
+        let name = name_of(&path);
+        let label = labels
+            .as_ref()
+            .map(|labels| labels.get(&name).with_context(|| format!("{} has no row for {name}", file.display())));
+        let (component, fault) = label.transpose()?.cloned().unwrap_or_default();
+        Ok(Case {
+            name,
+            path,
+            is_fault: labels.is_some(),
+            component: Some(component).filter(|name| !name.is_empty()),
+            fault,
+        })
+    };
+    let cases: Vec<Case> = folders(folder)?.into_iter().map(case).collect::<Result<_>>()?;
+    ensure!(
+        !cases.is_empty(),
+        "{} holds no incident folders. To diagnose one incident, use `forkdx diagnose`",
+        folder.display()
+    );
+    Ok(Set { name: name_of(folder), cases })
+}
