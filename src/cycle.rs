@@ -139,7 +139,14 @@ async fn advise(engine: &Engine, report: &mut Report) {
     let (corpus, kind, component) =
         (engine.corpus.clone(), report.anomaly_type, cause.map(|cause| cause.component.clone()));
     let own = pool::compute(move || corpus.advice(kind, component.as_deref())).await;
-    file_advice(report, fork, own.into_iter().chain([corpus::next_steps(kind)]));
+    let claims = cause.iter().flat_map(|cause| &cause.claim_ids).filter_map(|id| report.claim(id));
+    let signals: Vec<_> =
+        claims.filter_map(|claim| report.source(&claim.evidence.first()?.source_id)?.document.signal).collect();
+    file_advice(
+        report,
+        fork,
+        own.into_iter().chain([corpus::narrower_steps(&signals).unwrap_or_else(|| corpus::next_steps(kind))]),
+    );
     report.notes.extend(engine.corpus.notes());
 }
 

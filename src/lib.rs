@@ -17,6 +17,7 @@
 
 mod blackboard;
 mod cli;
+mod client;
 mod config;
 mod coordinator;
 mod cycle;
@@ -26,6 +27,7 @@ mod eval;
 mod executor;
 mod http;
 mod incident;
+mod mcp;
 mod notify;
 mod pool;
 mod question;

@@ -1,6 +1,7 @@
 //! Times the release binary beside a peer: `cargo bench`, or `cargo bench -- NAME` for one part.
 
 mod corpus;
+mod detection;
 mod forks;
 mod measure;
 mod prometheus;
@@ -26,8 +27,13 @@ type Part = (&'static str, fn() -> anyhow::Result<()>);
 
 fn main() -> anyhow::Result<()> {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    let parts: [Part; _] =
-        [("corpus", corpus::run), ("forks", forks::run), ("prometheus", prometheus::run), ("service", service::run)];
+    let parts: [Part; _] = [
+        ("corpus", corpus::run),
+        ("detection", detection::run),
+        ("forks", forks::run),
+        ("prometheus", prometheus::run),
+        ("service", service::run),
+    ];
     for (name, run) in parts.into_iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|word| word == name))
     {
         println!("## {name}");

@@ -14,7 +14,7 @@ pub(crate) struct Measured {
 
 impl fmt::Display for Measured {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:.2} s, {:.0} MB", self.seconds, self.megabytes)
+        write!(f, "{:.3} s, {:.0} MB", self.seconds, self.megabytes)
     }
 }
 

@@ -1,21 +1,29 @@
 //! `forkdx check`
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 use clap::Args;
 use serde::Serialize;
 use serde_json::json;
 
-use super::{Exit, Format, json, live::Live, print};
+use super::{
+    Exit, Format, json,
+    live::{Live, Servers},
+    print,
+};
 use crate::{
     config::{Config, Redactor},
     reasoner::{ModelReasoner, Wire},
-    record::counted,
+    record::{Telemetry, counted},
     render::printable,
-    source::{Corpus, PrometheusSource, Source, some_of},
+    source::{Corpus, FolderSource, PrometheusSource, Source, SourceError, of_target, overview, some_of},
 };
 
 #[derive(Args)]
 pub(super) struct Check {
+    /// Show how this incident folder or file is understood, and check nothing else
+    path: Option<PathBuf>,
     /// How to print the result
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -40,15 +48,10 @@ impl Line {
 impl Check {
     /// A config that does not load has stopped the program before this.
     pub(super) async fn run(self, mut config: Config) -> Result<Exit> {
-        let server = self.live.source(&mut config)?;
-        let mut lines =
-            vec![Line::new("config", Ok(format!("valid, with {}", counted(config.agent_diagnostic_forks, "fork"))))];
-        lines.extend(corpus(&config).await);
-        lines.extend(models(&config).await);
-        if let Some(server) = server {
-            lines.extend(prometheus(&server, &config).await);
-        }
-        lines.extend(service(&config).await);
+        let mut lines = match self.path {
+            Some(path) => folder(FolderSource::new(path).read(&config).await?, &config),
+            None => everything(self.live.servers(&mut config)?, &config).await,
+        };
         let redactor = Redactor::new(&config);
         lines.iter_mut().for_each(|line| redactor.mask_in_place(&mut line.detail));
         let ok = lines.iter().all(|line| line.ok);
@@ -62,6 +65,34 @@ impl Check {
         })?;
         Ok(if ok { Exit::Done } else { Exit::CouldNotDiagnose })
     }
+}
+
+fn folder(mut telemetry: Telemetry, config: &Config) -> Vec<Line> {
+    telemetry.blind_spots.extend(telemetry.end().is_none().then(|| "it has no metrics, logs or traces".into()));
+    let found = overview(&telemetry, config).into_iter().map(|(subject, detail)| Line::new(subject, Ok(detail)));
+    found.chain(telemetry.blind_spots.iter().map(|spot| Line::new("blind", Err(spot.clone())))).collect()
+}
+
+async fn everything(servers: Servers, config: &Config) -> Vec<Line> {
+    let mut lines =
+        vec![Line::new("config", Ok(format!("valid, with {}", counted(config.agent_diagnostic_forks, "fork"))))];
+    lines.extend(corpus(config).await);
+    lines.extend(models(config).await);
+    if let Some(server) = servers.prometheus {
+        lines.extend(prometheus(&server, config).await);
+    }
+    for (name, source) in servers.others {
+        lines.push(Line::new(name, tried(Ok(source), config).await));
+    }
+    lines.extend(service(config).await);
+    lines
+}
+
+async fn tried(source: Result<Box<dyn Source>, SourceError>, config: &Config) -> Result<String, String> {
+    let telemetry = async { source?.read(config).await }.await.map_err(|error| error.to_string())?;
+    let problem =
+        telemetry.blind_spots.first().cloned().or(telemetry.end().is_none().then(|| "its source has no data".into()));
+    problem.map_or_else(|| Ok(format!("components {}", overview(&telemetry, config)[0].1)), Err)
 }
 
 async fn corpus(config: &Config) -> Vec<Line> {
@@ -123,14 +154,7 @@ async fn service(config: &Config) -> Vec<Line> {
     let mut lines =
         vec![Line::new("service", crate::service::check(config).map(|_| ready).map_err(|error| error.to_string()))];
     for target in &config.target {
-        let read = async { crate::service::source_of(target)?.read(config).await };
-        let result = match read.await {
-            Ok(telemetry) if telemetry.end().is_none() => Err("its source has no data".into()),
-            Ok(telemetry) => {
-                telemetry.blind_spots.first().cloned().map_or(Ok(format!("{} series", telemetry.series.len())), Err)
-            }
-            Err(error) => Err(error.to_string()),
-        };
+        let result = tried(of_target(target), config).await;
         let named = |detail: String| format!("{}: {detail}", target.name);
         lines.push(Line::new("target", result.map(named).map_err(named)));
     }

@@ -17,7 +17,7 @@ use crate::{
 
 #[derive(Args)]
 pub(super) struct Diagnose {
-    /// A folder with any of metrics.csv, logs/, topology.csv, changes.csv and alert.json; or one metrics file
+    /// A folder with any of metrics.csv, logs/, traces.csv, topology.csv, changes.csv and alert.json; or one such file
     path: Option<PathBuf>,
     /// How many hypotheses to test at once [default: agent_diagnostic_forks, which is 1]
     #[arg(long, value_name = "N")]
@@ -25,7 +25,7 @@ pub(super) struct Diagnose {
     /// The alert, in the form of alert.json, in place of any that the source has
     #[arg(long, value_name = "FILE")]
     alert: Option<PathBuf>,
-    /// Export what was read from Prometheus as a new incident folder
+    /// Export what was read from the servers as a new incident folder
     #[arg(long, value_name = "DIR", conflicts_with = "path")]
     save: Option<PathBuf>,
     #[command(flatten)]
@@ -48,7 +48,7 @@ impl Source for Incident {
         telemetry.alerts = self.alerts.clone().unwrap_or(telemetry.alerts);
         if let Some(folder) = &self.save {
             source::mask(&mut telemetry, config);
-            source::save(&telemetry, folder).map_err(|error| SourceError::BadInput(format!("{error:#}")))?;
+            source::save(&telemetry, config, folder).map_err(|error| SourceError::BadInput(format!("{error:#}")))?;
         }
         Ok(telemetry)
     }
@@ -58,12 +58,15 @@ impl Diagnose {
     pub(super) async fn run(self, mut config: Config) -> Result<Exit> {
         config.agent_diagnostic_forks = self.forks.unwrap_or(config.agent_diagnostic_forks);
         config.check().context("--forks")?;
-        ensure!(self.path.is_none() || !self.live.is_asked_for(), "give a path or the Prometheus flags, not both");
+        ensure!(
+            self.path.is_none() || !self.live.is_asked_for(),
+            "give a path or the flags for live servers, not both"
+        );
         let source: Box<dyn Source> = match &self.path {
             Some(path) => Box::new(FolderSource::new(path)),
-            None => match self.live.source(&mut config)? {
+            None => match self.live.servers(&mut config)?.together() {
                 Some(source) => Box::new(source),
-                None => bail!("name an incident folder, or a server with --prometheus URL"),
+                None => bail!("name an incident folder, or a server with --prometheus, --loki or --flink"),
             },
         };
         self.save.as_deref().map(source::check_unused).transpose()?;

@@ -1,16 +1,14 @@
 //! `forkdx incidents`: a client of the service's API.
 
-use std::time::Duration;
-
-use anyhow::{Context, Result, bail};
+use anyhow::Result;
 use clap::{Args, Subcommand};
-use reqwest::{Method, Url};
+use reqwest::Method;
 use serde_json::{Value, json};
 
 use super::{Exit, Format, json, print};
 use crate::{
-    config::{Config, TOKEN_VARIABLE, secret},
-    http,
+    client::Client,
+    config::Config,
     record::{Incident, Mark, Side},
     render::printable,
 };
@@ -82,59 +80,10 @@ enum Action {
     Audit,
 }
 
-struct Api {
-    base: Url,
-    client: reqwest::Client,
-}
-
-impl Api {
-    async fn call(&self, method: Method, path: &[&str], parameters: Value) -> Result<String> {
-        let mut url = self.base.clone();
-        url.path_segments_mut().ok().context("--server needs an http(s) URL")?.pop_if_empty().extend(path);
-        let request = self.client.request(method.clone(), url);
-        let given: serde_json::Map<_, _> = parameters
-            .as_object()
-            .into_iter()
-            .flatten()
-            .filter(|(_, value)| !value.is_null())
-            .map(|(name, value)| (name.clone(), value.clone()))
-            .collect();
-        let request = if method == Method::GET { request.query(&given) } else { request.json(&given) };
-        let request = secret(TOKEN_VARIABLE).into_iter().fold(request, reqwest::RequestBuilder::bearer_auth);
-        let unreachable = || {
-            format!(
-                "cannot reach the service at {}. Start `forkdx serve`, or pass --server",
-                http::shown(self.base.as_str())
-            )
-        };
-        let response = request.send().await.map_err(http::failure).with_context(unreachable)?;
-        let (status, body) =
-            (response.status(), String::from_utf8_lossy(&http::body(response, 256 << 20).await?).into_owned());
-        if !status.is_success() {
-            bail!(
-                "{}",
-                serde_json::from_str::<Value>(&body).unwrap_or_default()["error"].as_str().unwrap_or(status.as_str())
-            );
-        }
-        Ok(body)
-    }
-
-    async fn json(&self, method: Method, path: &[&str], parameters: Value) -> Result<Value> {
-        serde_json::from_str(&self.call(method, &[&["api", "v1"], path].concat(), parameters).await?)
-            .context("that server is not forkdx")
-    }
-}
-
 impl Incidents {
     pub(super) async fn run(self, config: Config) -> Result<Exit> {
         let Self { action, server, note, target, format } = self;
-        let host = if config.listen.ip().is_unspecified() {
-            format!("127.0.0.1:{}", config.listen.port())
-        } else {
-            config.listen.to_string()
-        };
-        let base = server.unwrap_or(format!("http://{host}")).parse().context("--server needs an http(s) URL")?;
-        let api = Api { base, client: reqwest::Client::builder().timeout(Duration::from_secs(60)).build()? };
+        let api = Client::new(server, &config)?;
         let post = async |path: &[&str], body| api.json(Method::POST, path, body).await;
         let reply = match action.unwrap_or(Action::List { open: false }) {
             Action::List { open } => {
@@ -199,10 +148,10 @@ fn shown(mut reply: Value, format: Format) -> Result<String> {
     Ok(if format == Format::Markdown { incident.report.to_markdown() } else { incident.to_text(parked) })
 }
 
-async fn audit(api: &Api) -> Result<Exit> {
+async fn audit(api: &Client) -> Result<Exit> {
     let mut after = json!(0);
     loop {
-        let page = api.call(Method::GET, &["api", "v1", "audit"], json!({ "after": after })).await?;
+        let page = String::from_utf8(api.bytes(Method::GET, &["audit"], json!({ "after": after })).await?)?;
         let Some(last) = page.lines().last() else { return Ok(Exit::Done) };
         after = serde_json::from_str::<Value>(last)?["id"].take();
         print(&page)?;

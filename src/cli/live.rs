@@ -1,22 +1,28 @@
-//! The flags that point a command at a Prometheus server.
+//! The flags that point a command at live servers.
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 use jiff::Timestamp;
 
 use crate::{
     config::{Config, duration},
-    source::{PrometheusSource, read_time},
+    source::{FlinkSource, LokiSource, PrometheusSource, Source, Together, read_time},
 };
 
 #[derive(Args)]
-#[command(next_help_heading = "Prometheus")]
+#[command(next_help_heading = "Live servers")]
 pub(super) struct Live {
     /// The server, with any path prefix. A bearer token goes in PROMETHEUS_TOKEN
     #[arg(long, value_name = "URL")]
     prometheus: Option<String>,
+    /// A Loki server, whose streams --selector chooses. A bearer token goes in LOKI_TOKEN
+    #[arg(long, value_name = "URL")]
+    loki: Option<String>,
+    /// The REST address of a Flink cluster, which shows only the present
+    #[arg(long, value_name = "URL")]
+    flink: Option<String>,
     /// A moment of the incident: a timestamp, or such as "2h ago" [default: now]
     #[arg(long, value_name = "TIME")]
     at: Option<String>,
@@ -42,27 +48,58 @@ pub(super) struct Live {
 
 impl Live {
     pub(super) fn is_asked_for(&self) -> bool {
-        [&self.prometheus, &self.at, &self.window, &self.step, &self.selector].iter().any(|flag| flag.is_some())
+        [&self.prometheus, &self.loki, &self.flink, &self.at, &self.window, &self.step, &self.selector]
+            .iter()
+            .any(|flag| flag.is_some())
     }
 
-    /// Puts the flags into `config`, and gives the source if either names a server.
-    pub(super) fn source(self, config: &mut Config) -> Result<Option<PrometheusSource>> {
-        if let Some(url) = self.prometheus {
-            config.prometheus.get_or_insert_default().url =
-                if url.contains("://") { url } else { format!("http://{url}") };
+    /// Puts the flags into `config`, and gives the servers that either names.
+    pub(super) fn servers(self, config: &mut Config) -> Result<Servers> {
+        let whole = |url: String| if url.contains("://") { url } else { format!("http://{url}") };
+        let at = self
+            .at
+            .map(|text| moment(&text, config))
+            .transpose()
+            .context("--at takes a timestamp, or such as \"2h ago\"")?;
+        ensure!(at.is_none() || self.flink.is_none(), "Flink shows only the present, so --at does not go with --flink");
+        self.prometheus.into_iter().for_each(|url| config.prometheus.get_or_insert_default().url = whole(url));
+        self.loki.into_iter().for_each(|url| config.loki.get_or_insert_default().url = whole(url));
+        self.flink.into_iter().for_each(|url| config.flink.get_or_insert_default().url = whole(url));
+        let mut servers = Servers::default();
+        if let Some(server) = &mut config.loki {
+            server.window = self.window.clone().unwrap_or(server.window.clone());
+            server.selector = self.selector.clone().unwrap_or(server.selector.clone());
+            server.tenant = self.tenant.clone().or(server.tenant.take());
+            servers.others.push(("loki", Box::new(LokiSource::new(server.clone(), at)?)));
         }
-        let Some(server) = &mut config.prometheus else { return Ok(None) };
-        server.window = self.window.unwrap_or(server.window.clone());
-        server.step = self.step.or(server.step.take());
-        server.selector = self.selector.or(server.selector.take());
-        server.username = self.username.or(server.username.take());
-        server.tenant = self.tenant.or(server.tenant.take());
-        server.ca_file = self.ca_file.or(server.ca_file.take());
-        let source = PrometheusSource::new(server.clone())?;
-        Ok(Some(match self.at {
-            Some(text) => source.at(moment(&text, config).context("--at takes a timestamp, or such as \"2h ago\"")?),
-            None => source,
-        }))
+        if let Some(server) = config.flink.clone().filter(|_| at.is_none()) {
+            servers.others.push(("flink", Box::new(FlinkSource::new(server)?)));
+        }
+        if let Some(server) = &mut config.prometheus {
+            server.window = self.window.unwrap_or(server.window.clone());
+            server.step = self.step.or(server.step.take());
+            server.selector = self.selector.or(server.selector.take());
+            server.username = self.username.or(server.username.take());
+            server.tenant = self.tenant.or(server.tenant.take());
+            server.ca_file = self.ca_file.or(server.ca_file.take());
+            servers.prometheus =
+                Some(at.into_iter().fold(PrometheusSource::new(server.clone())?, PrometheusSource::at));
+        }
+        Ok(servers)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Servers {
+    pub(super) prometheus: Option<PrometheusSource>,
+    pub(super) others: Vec<(&'static str, Box<dyn Source>)>,
+}
+
+impl Servers {
+    pub(super) fn together(self) -> Option<Together> {
+        let prometheus = self.prometheus.map(|source| Box::new(source) as Box<dyn Source>);
+        Some(Together(prometheus.into_iter().chain(self.others.into_iter().map(|(_, source)| source)).collect()))
+            .filter(|all| !all.0.is_empty())
     }
 }
 

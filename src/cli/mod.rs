@@ -6,6 +6,7 @@ mod diagnose;
 mod eval;
 mod incidents;
 mod live;
+mod mcp;
 mod run;
 mod serve;
 mod session;
@@ -63,7 +64,9 @@ enum Command {
     Serve(serve::Serve),
     /// List, show and act on the incidents of a running service
     Incidents(incidents::Incidents),
-    /// Validate the config, and try each service that it names
+    /// Serve diagnose, ask, verify and incident look-up as MCP tools, on standard input and output
+    Mcp(mcp::Mcp),
+    /// Validate the config and try each service that it names, or show how a folder is understood
     Check(check::Check),
 }
 
@@ -143,6 +146,7 @@ pub async fn main() -> ExitCode {
         (Ok(config), Command::Session(command)) => command.run(config).await,
         (Ok(config), Command::Check(command)) => command.run(config).await,
         (Ok(config), Command::Eval(command)) => command.run(config).await,
+        (Ok(config), Command::Mcp(command)) => command.run(config).await,
         (Ok(config), Command::Serve(command)) => command.run(config).await,
         (Ok(config), Command::Incidents(command)) => command.run(config).await,
         (Ok(config), Command::Verify(command)) => command.run(config).await,

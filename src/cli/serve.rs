@@ -10,7 +10,7 @@ use crate::{
     config::Config,
     engine::Engine,
     service::{self, Demo},
-    source::{Corpus, Source},
+    source::{Corpus, Source, of_target},
 };
 
 #[derive(Args)]
@@ -33,7 +33,7 @@ impl Serve {
         config.shadow |= self.shadow;
         let sources: Vec<Box<dyn Source>> = match self.demo {
             true => vec![Box::new(Demo::new(&mut config)?)],
-            false => config.target.iter().map(service::source_of).collect::<Result<_, _>>()?,
+            false => config.target.iter().map(of_target).collect::<Result<_, _>>()?,
         };
         let corpus = Corpus::load(&config).await?;
         service::serve(Engine::new(config)?.with_corpus(corpus), sources, stop).await?;

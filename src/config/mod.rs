@@ -8,6 +8,7 @@ mod prometheus;
 mod range;
 mod redact;
 mod rules;
+mod servers;
 mod service;
 
 use std::time::Duration;
@@ -22,6 +23,7 @@ pub use prometheus::PrometheusConfig;
 pub(crate) use prometheus::{PromQuery, QueryKind, RollUp, duration};
 pub(crate) use redact::Redactor;
 pub(crate) use rules::{Meaning, Pattern, Rules, Worse};
+pub(crate) use servers::{Access, FlinkConfig, LokiConfig};
 pub(crate) use service::{Receiver, ReceiverKind, TOKEN_VARIABLE, Target};
 
 /// Every setting. Start from [`Config::default`] or [`Config::load`].
@@ -68,6 +70,8 @@ pub struct Config {
     pub model: Option<ModelConfig>,
     /// The server that `forkdx diagnose` reads when it is given no path.
     pub prometheus: Option<PrometheusConfig>,
+    pub(crate) loki: Option<LokiConfig>,
+    pub(crate) flink: Option<FlinkConfig>,
     /// Secrets to mask, beside the built-in kinds.
     pub(crate) redact: Vec<Pattern>,
     /// Hypotheses beside the built-in ones.
@@ -147,6 +151,8 @@ impl Default for Config {
             budget: Budget::default(),
             model: None,
             prometheus: None,
+            loki: None,
+            flink: None,
             redact: Vec::new(),
             hypotheses: Vec::new(),
             listen: ([127, 0, 0, 1], 7878).into(),

@@ -147,10 +147,6 @@ impl PrometheusConfig {
             .trim_end_matches(',')
     }
 
-    pub(crate) fn secrets(&self) -> impl Iterator<Item = String> {
-        [&self.bearer_token_env, &self.password_env].into_iter().filter_map(|variable| super::secret(variable))
-    }
-
     pub(crate) fn check(&self) -> Result<(), String> {
         static MATCHERS: LazyLock<Regex> = LazyLock::new(|| {
             Regex::new(r#"(?-u)^(?:\s*\w+\s*(?:=~?|![=~])\s*(?u:"(?:[^"\\]|\\.)*"|'[^']*')\s*(?:,|$))*$"#)

@@ -8,7 +8,7 @@ use std::{
 use reqwest::Url;
 use serde::Deserialize;
 
-use super::{Config, PrometheusConfig, duration, range::Invalid, secret};
+use super::{Access, Config, FlinkConfig, LokiConfig, PrometheusConfig, duration, range::Invalid, secret};
 use crate::record::{Event, Severity};
 
 /// The variable whose token is accepted without any `[[token]]` table.
@@ -21,6 +21,8 @@ pub(crate) struct Target {
     pub(crate) name: String,
     pub(crate) folder: Option<PathBuf>,
     pub(crate) prometheus: Option<PrometheusConfig>,
+    pub(crate) loki: Option<LokiConfig>,
+    pub(crate) flink: Option<FlinkConfig>,
     /// The labels that an alert must have to be this target's.
     #[serde(default, rename = "match")]
     pub(crate) matchers: BTreeMap<String, String>,
@@ -69,7 +71,7 @@ pub(crate) struct Token {
     env: String,
 }
 
-fn is_http(url: &str) -> bool {
+pub(super) fn is_http(url: &str) -> bool {
     Url::parse(url).is_ok_and(|url| matches!(url.scheme(), "http" | "https"))
 }
 
@@ -133,7 +135,16 @@ impl Config {
 
     pub(super) fn service_secrets(&self) -> impl Iterator<Item = String> {
         let tokens = self.token.iter().map(|token| token.env.as_str()).chain([TOKEN_VARIABLE]).filter_map(secret);
-        let servers = self.target.iter().flat_map(|target| &target.prometheus).flat_map(PrometheusConfig::secrets);
+        let targets = self.target.iter().map(|target| (&target.prometheus, &target.loki, &target.flink));
+        let servers =
+            targets.chain([(&self.prometheus, &self.loki, &self.flink)]).flat_map(|(prometheus, loki, flink)| {
+                [
+                    prometheus.as_ref().map(PrometheusConfig::access),
+                    loki.as_ref().map(LokiConfig::access),
+                    flink.as_ref().map(FlinkConfig::access),
+                ]
+            });
+        let servers = servers.flatten().flat_map(|access: Access| access.secrets());
         tokens.chain(servers).chain(self.notify.iter().filter_map(Receiver::secret))
     }
 
@@ -143,8 +154,11 @@ impl Config {
             let rules = [
                 (!target.name.is_empty() && names.insert(&target.name), "needs a name of its own"),
                 (
-                    target.folder.is_some() || target.prometheus.is_some(),
-                    "needs a `folder` or a [target.prometheus] table",
+                    target.folder.is_some()
+                        || target.prometheus.is_some()
+                        || target.loki.is_some()
+                        || target.flink.is_some(),
+                    "needs a `folder`, or a `prometheus`, `loki` or `flink` table",
                 ),
                 (target.agent_diagnostic_forks != Some(0), "needs `agent_diagnostic_forks` of at least 1"),
                 (target.stale_after.iter().all(|age| duration(age).is_some()), "needs a `stale_after` such as 10m"),

@@ -56,6 +56,7 @@ impl Baseline {
             .map(|series| &series.component)
             .chain(telemetry.logs.keys())
             .chain(telemetry.spans.keys());
+        let measured = measured.chain(telemetry.conditions.iter().map(|condition| &condition.component));
         let changed = telemetry.changes.iter().flatten().map(|change| &change.component);
         let components = measured.chain(changed).cloned().chain(graph.components().map(str::to_owned)).collect();
         let alert = telemetry.alerts.iter().min_by_key(|alert| alert.starts_at);

@@ -4,7 +4,7 @@ use super::{CLEAR, rank::weighted};
 use crate::record::{AnomalyType, Shift, Signal};
 
 /// Each can bring about those after it: a full disk fills the page cache, and a full heap burns CPU on collection.
-const CAUSE_BEFORE_EFFECT: [Signal; 17] = {
+const CAUSE_BEFORE_EFFECT: [Signal; 19] = {
     use Signal::*;
     [
         Disk,
@@ -16,6 +16,8 @@ const CAUSE_BEFORE_EFFECT: [Signal; 17] = {
         Backpressure,
         Checkpoint,
         Queue,
+        Skew,
+        Watermark,
         Availability,
         Errors,
         Latency,

@@ -26,13 +26,19 @@ impl Telemetry {
     /// The last time with any data.
     pub(crate) fn end(&self) -> Option<Timestamp> {
         let points = self.series.iter().filter_map(|series| series.points().next_back()).map(|(time, _)| time);
-        let spans = self.spans.values().flatten().map(|span| span.start);
+        let spans = self
+            .spans
+            .values()
+            .flatten()
+            .map(|span| span.start)
+            .chain(self.conditions.iter().map(|condition| condition.seen_at.as_millisecond()));
         points.chain(self.logs.values().flatten().map(|line| line.time)).chain(spans).max().map(at)
     }
 
     pub(crate) fn without(mut self, components: &BTreeSet<&String>) -> Self {
         self.series.retain(|series| !components.contains(&series.component));
         self.logs.retain(|component, _| !components.contains(component));
+        self.conditions.retain(|condition| !components.contains(&condition.component));
         self.spans.retain(|component, _| !components.contains(component));
         self.changes.iter_mut().for_each(|changes| changes.retain(|change| !components.contains(&change.component)));
         self

@@ -8,7 +8,7 @@ use super::{
     CLEAR, at,
     track::{Track, median, quantile},
 };
-use crate::record::{Detail, Levels, Series, Shift, Signal, Window};
+use crate::record::{Condition, Detail, Levels, Series, Shift, Signal, Window};
 
 /// A move of under three times the noise is no move.
 pub(super) const MOVED: f64 = 3.0;
@@ -92,4 +92,22 @@ pub(super) fn silences(series: &[Series]) -> Vec<Shift> {
 /// Whether something that began at `since` began with the incident.
 pub(super) fn fits(since: Timestamp, window: Window) -> bool {
     (window.onset.as_second() - 120..=window.end.as_second()).contains(&since.as_second())
+}
+
+/// A harmful state is as strong as a clear move, and one that is a fault of the component itself a little stronger.
+pub(super) fn conditions(all: &[Condition]) -> impl Iterator<Item = Shift> {
+    all.iter().map(|condition| Shift {
+        component: condition.component.clone(),
+        signal: condition.signal,
+        name: condition.component.clone(),
+        strength: if !condition.is_harmful {
+            0.0
+        } else if condition.signal.is_symptom() {
+            4.0
+        } else {
+            5.0
+        },
+        since: condition.since,
+        detail: Detail::Condition(condition.text.clone()),
+    })
 }

@@ -69,7 +69,9 @@ pub(crate) fn detect(telemetry: Telemetry, config: &Config) -> Detection {
     let window = Window { onset: at(onset), end: at(end) };
     let shifts = survey.shifts(window);
     let mut baseline = Baseline::new(telemetry, window, shifts, config);
-    if let Some(alert) = alert.filter(|alert| !episode::covers((first, last), *alert)) {
+    if let Some(alert) =
+        alert.filter(|alert| !episode::covers((first, last), *alert) && baseline.telemetry.conditions.is_empty())
+    {
         let (alert, first, last) = (at(alert), at(first), at(last));
         baseline.telemetry.blind_spots.push(format!(
             "the data runs from {first} to {last}, which does not cover the start of the alert at {alert}. Check the time range and the time zone"
@@ -116,6 +118,7 @@ impl<'a> Survey<'a> {
         let lines = self.telemetry.logs.values().flatten().map(|line| line.time);
         let times =
             points.flatten().map(|(time, _)| time).chain(lines).chain(self.visits.iter().map(|visit| visit.span.start));
+        let times = times.chain(self.telemetry.conditions.iter().map(|condition| condition.seen_at.as_millisecond()));
         times
             .fold(None, |span, time| Some(span.map_or((time, time), |(first, last)| (time.min(first), time.max(last)))))
     }
@@ -125,15 +128,13 @@ impl<'a> Survey<'a> {
         // These describe a component's neighbours, whose own series show it if they are in trouble.
         let own = self.tracks().filter(|track| !matches!(track.meaning.signal, Signal::Wait | Signal::Host));
         let levels: Vec<Episode> = own.filter_map(|track| episode::in_track(&track, shows_harm)).collect();
-        let silences = level::silences(&self.telemetry.series).into_iter().map(|shift| Episode::open_ended(&shift));
-        let bursts = self.complaints.iter().filter_map(|complaints| complaints.burst(first, last));
-        levels
+        let silences = level::silences(&self.telemetry.series)
             .into_iter()
-            .chain(silences)
-            .chain(bursts)
-            .chain(traces::episodes(&self.visits))
-            .filter(|episode| episode.strength >= bar)
-            .collect()
+            .chain(level::conditions(&self.telemetry.conditions))
+            .map(|shift| Episode::open_ended(&shift));
+        let bursts = self.complaints.iter().filter_map(|complaints| complaints.burst(first, last));
+        let chance = levels.into_iter().chain(traces::episodes(&self.visits)).filter(|episode| episode.strength >= bar);
+        chance.chain(silences.chain(bursts).filter(|episode| episode.strength >= CLEAR)).collect()
     }
 
     /// The strength that makes an episode. Among many short series one is always far out by chance, and in one long
@@ -159,6 +160,7 @@ impl<'a> Survey<'a> {
         let patterns =
             self.complaints.iter().flat_map(|complaints| complaints.shifts(from(log_span.0), log_span, &redactor));
         shifts.extend(silences.into_iter().filter(|shift| level::fits(shift.since, window)).chain(patterns));
+        shifts.extend(level::conditions(&self.telemetry.conditions));
         shifts.extend(
             traces::Traces {
                 visits: &self.visits,
@@ -174,7 +176,8 @@ impl<'a> Survey<'a> {
 
     /// Quiet is health only if there was enough data to have seen a fault.
     fn verdict_without_anomaly(&self, first: i64, last: i64) -> Detection {
-        let series = self.tracks().filter(|track| track.values.len() >= episode::MIN_POINTS).count();
+        let series = self.tracks().filter(|track| track.values.len() >= episode::MIN_POINTS).count()
+            + self.telemetry.conditions.len();
         let lines: usize = self.telemetry.logs.values().map(Vec::len).sum();
         if series == 0 && (lines + self.visits.len() < 2 * episode::MIN_POINTS || first == last) {
             return Detection::Blind(format!(
@@ -194,6 +197,11 @@ impl<'a> Survey<'a> {
             at(last)
         ))
     }
+}
+
+#[cfg(test)]
+pub(crate) fn group_lines(lines: &[crate::record::LogLine]) -> Vec<Vec<u32>> {
+    patterns::group(lines).into_iter().map(|group| group.lines).collect()
 }
 
 #[cfg(test)]

@@ -30,7 +30,7 @@ pub(super) fn weight(signal: Signal, fell: bool) -> f64 {
     match signal {
         Cpu | Memory | Disk | Network | Busy => 1.25,
         Restarts | Availability | Errors | Latency | Queue | Backpressure | Checkpoint => 1.0,
-        Connections => 0.75,
+        Connections | Skew | Watermark => 0.75,
         Traffic if fell => 0.6,
         Traffic | Wait | Other => 0.5,
         Host => 0.4,

@@ -184,7 +184,7 @@ pub(super) fn episodes(visits: &[Visit<'_>]) -> Vec<Episode> {
     let multiple =
         |usual: f64, level: f64, spread: f64| ((level - usual) / spread.max(usual).max(NOISE_MS)).min(MAX_MULTIPLE);
     // A component that is rarely called has too short a baseline, so it borrows the usual transit of the others.
-    let usual = quantile(&mut Vec::from_iter(visits.iter().filter_map(|visit| visit.transit_ms)), 0.75);
+    let usual = quantile(&mut Vec::from_iter(visits.iter().filter_map(|visit| visit.transit_ms)), 0.25);
     let episode = |((_, is_transit), (mut times, mut values)): ((&str, bool), (Vec<i64>, Vec<f64>))| {
         if is_transit {
             times.splice(..0, [times[0]; MIN_BASELINE]);

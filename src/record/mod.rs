@@ -36,8 +36,8 @@ pub(crate) use report::SCHEMA_VERSION;
 pub use report::{MemoryUsage, Outcome, Report, RootCause, Suspect, Usage};
 pub(crate) use shift::{Detail, Levels, Measure, Shift};
 pub use signal::Signal;
-pub(crate) use telemetry::Span;
 pub use telemetry::{Alert, Change, LogLine, Series, Telemetry};
+pub(crate) use telemetry::{Condition, Span};
 pub(crate) use trace::{StepKind, Trace, TraceStep};
 pub use verification::Verification;
 

@@ -22,6 +22,7 @@ pub(crate) enum Detail {
     Level(Levels),
     /// Every series of the component stopped, while others went on.
     Silence,
+    Condition(String),
     Log {
         before: usize,
         during: usize,
@@ -74,7 +75,7 @@ impl Shift {
 
     pub(crate) fn tool(&self) -> Tool {
         match self.detail {
-            Detail::Level(_) | Detail::Silence => Tool::Metrics,
+            Detail::Level(_) | Detail::Silence | Detail::Condition(_) => Tool::Metrics,
             Detail::Log { .. } => Tool::Logs,
             Detail::Spans { .. } => Tool::Traces,
         }

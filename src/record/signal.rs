@@ -39,6 +39,10 @@ pub enum Signal {
     Busy,
     /// Checkpoint duration and failures.
     Checkpoint,
+    /// Uneven load among the parallel parts of an operator.
+    Skew,
+    /// Event time that stalls, and events that come too late.
+    Watermark,
     /// The machine under the component, which others share.
     Host,
     /// Anything else.
@@ -64,6 +68,8 @@ impl Signal {
             Self::Backpressure => "backpressure",
             Self::Busy => "busy time",
             Self::Checkpoint => "checkpoint trouble",
+            Self::Skew => "skew",
+            Self::Watermark => "event time",
             Self::Host => "host load",
             Self::Other => "other metrics",
         }
@@ -85,8 +91,8 @@ impl Signal {
             Self::Restarts | Self::Availability => AnomalyType::Unavailable,
             Self::Errors => AnomalyType::ErrorBurst,
             Self::Latency | Self::Wait => AnomalyType::LatencySpike,
-            Self::Traffic => AnomalyType::ThroughputDrop,
-            Self::Queue | Self::Backpressure | Self::Busy => AnomalyType::Backpressure,
+            Self::Traffic | Self::Watermark => AnomalyType::ThroughputDrop,
+            Self::Queue | Self::Backpressure | Self::Busy | Self::Skew => AnomalyType::Backpressure,
             Self::Checkpoint => AnomalyType::CheckpointFailure,
             Self::Connections | Self::Host | Self::Other => AnomalyType::Unknown,
         }

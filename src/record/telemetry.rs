@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Query, Severity};
+use super::{Query, Severity, Signal};
 
 /// Everything that a source knows about an incident. Each part is optional.
 #[derive(Clone, Debug, Default)]
@@ -25,6 +25,9 @@ pub struct Telemetry {
     pub blind_spots: Vec<String>,
     /// What the reader assumed or skipped, where that loses no evidence.
     pub notes: Vec<String>,
+    pub(crate) conditions: Vec<Condition>,
+    /// The query that the logs came from.
+    pub(crate) log_origin: Option<Arc<Query>>,
     /// Spans by component.
     pub(crate) spans: BTreeMap<String, Vec<Span>>,
 }
@@ -99,6 +102,18 @@ impl LogLine {
     pub fn new(time: Timestamp, text: &str) -> Self {
         Self { time: time.as_millisecond(), text: text.into() }
     }
+}
+
+/// A state that is good or bad in itself, and needs no baseline.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Condition {
+    pub(crate) component: String,
+    pub(crate) signal: Signal,
+    pub(crate) is_harmful: bool,
+    /// One line.
+    pub(crate) text: String,
+    pub(crate) since: Timestamp,
+    pub(crate) seen_at: Timestamp,
 }
 
 /// One step of a traced request.

@@ -15,7 +15,7 @@ use jiff::Timestamp;
 use tokio::{net::TcpListener, sync::Notify, task::JoinSet};
 use tokio_util::sync::CancellationToken;
 
-pub(crate) use self::{demo::Demo, target::source_of};
+pub(crate) use self::demo::Demo;
 use self::{intake::Intake, jobs::Jobs, metrics::Metrics, target::Watched};
 use crate::{
     config::{Config, Redactor, TOKEN_VARIABLE, duration},

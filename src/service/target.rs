@@ -19,7 +19,7 @@ use crate::{
     incident::{Memory, advance, escalate},
     pool,
     record::{IncidentKind, Telemetry, name_of},
-    source::{self, FolderSource, PrometheusSource, Source, SourceError},
+    source::{self, Source},
     store::Outgoing,
 };
 
@@ -44,13 +44,6 @@ pub(super) struct Status {
     pub(super) state: Option<&'static str>,
     pub(super) last_cycle: Option<Timestamp>,
     pub(super) open_incidents: usize,
-}
-
-pub(crate) fn source_of(target: &Target) -> Result<Box<dyn Source>, SourceError> {
-    let server = target.prometheus.clone().map(PrometheusSource::new).transpose()?;
-    let server = server.map(|server| Box::new(server) as Box<dyn Source>);
-    let folder = target.folder.clone().map(|path| Box::new(FolderSource::new(path)) as Box<dyn Source>);
-    Ok(Box::new(source::Together(server.into_iter().chain(folder).collect())))
 }
 
 impl Watched {

@@ -1,7 +1,11 @@
 //! Where telemetry and documents come from, and how probes are answered from them.
 
 pub(crate) mod corpus;
+mod endpoint;
+mod flink;
 mod folder;
+mod loki;
+mod overview;
 mod probe;
 mod prometheus;
 mod recheck;
@@ -15,18 +19,20 @@ use async_trait::async_trait;
 pub use corpus::Corpus;
 pub use folder::FolderSource;
 pub(crate) use folder::{
-    check_unused, entries as folder_entries, read_alerts, read_labels, read_time, save, text as read_text,
+    archive, check_unused, csv_table, entries as folder_entries, read_alerts, read_labels, read_time, save,
+    text as read_text, unpack,
 };
 pub(crate) use probe::answer;
 pub use prometheus::PrometheusSource;
 use prometheus::workload_of;
 pub(crate) use recheck::{changed_passages, changed_sources};
-pub(crate) use together::Together;
+pub(crate) use together::{Together, of_target};
 pub(crate) use webhook::read_webhook;
+pub(crate) use {flink::FlinkSource, loki::LokiSource, overview::overview};
 
 use crate::{
     config::{Config, Redactor},
-    record::{Query, Telemetry},
+    record::{Labels, Query, Telemetry},
 };
 
 /// Supplies a cycle's telemetry. It is read once, and every probe of every fork is answered from that one reading.
@@ -72,8 +78,9 @@ pub(crate) fn mask(telemetry: &mut Telemetry, config: &Config) {
         .chain(changes)
         .chain(alerts.flatten())
         .chain(remarks)
+        .chain(telemetry.conditions.iter_mut().flat_map(|condition| [&mut condition.component, &mut condition.text]))
         .for_each(|text| redactor.mask_in_place(text));
-    let series = telemetry.series.iter_mut().map(|series| &mut series.origin);
+    let series = telemetry.series.iter_mut().map(|series| &mut series.origin).chain([&mut telemetry.log_origin]);
     for origin in series.chain(telemetry.changes.iter_mut().flatten().map(|change| &mut change.origin)).flatten() {
         let query = redactor.mask(&origin.query);
         // The link holds the query too, in a form that no pattern would match.
@@ -93,4 +100,10 @@ pub(crate) fn mask(telemetry: &mut Telemetry, config: &Config) {
 pub(crate) fn some_of(names: &[String], most: usize) -> String {
     let more = if names.len() > most { format!(" and {} more", names.len() - most) } else { String::new() };
     format!("{}{more}", names[..names.len().min(most)].join(", "))
+}
+
+/// The component that labels name. A pod stands for its workload.
+fn component_in(labels: &Labels, config: &Config) -> Option<String> {
+    let (name, value) = config.component_labels.iter().find_map(|name| Some((name, labels.get(name)?)))?;
+    Some(workload_of(value).filter(|_| name == "pod").unwrap_or(value.clone()))
 }

@@ -117,6 +117,9 @@ fn queries(baseline: &Baseline, shifts: &[&Shift]) -> Vec<Query> {
 
 fn line(shift: &Shift) -> String {
     let name = shift.name.replace(['\n', '\r'], " ");
+    if let Detail::Condition(text) = &shift.detail {
+        return format!("{name}: {text}");
+    }
     let Some(levels) = shift.levels() else { return format!("{name} no_samples_since={}", second(shift.since)) };
     let (before, during) = figures::pair(levels.before, levels.during);
     let unit = if levels.per_second { "/s" } else { "" };
@@ -140,6 +143,7 @@ fn logs(baseline: &Baseline, component: &str, signals: &[Signal]) -> Vec<Documen
     if lines == 0 {
         return blind(Tool::Logs, format!("{component} has no log lines from the time of the incident"));
     }
+    let queries = || Vec::from_iter(baseline.telemetry.log_origin.as_deref().cloned());
     let mut patterns: Vec<&Shift> = wanted(baseline, component, signals).filter(|shift| shift.is_log()).collect();
     // A flood of one complaint must not crowd out the single line that names the fault.
     let mut seen: BTreeMap<Signal, usize> = BTreeMap::new();
@@ -147,7 +151,11 @@ fn logs(baseline: &Baseline, component: &str, signals: &[Signal]) -> Vec<Documen
     let documents = patterns.iter().take(SHOWN.max(seen.len())).filter_map(|shift| {
         let Detail::Log { before, during, example } = &shift.detail else { return None };
         let raw_output = format!("{component} log pattern: lines_before={before} lines_during={during}\n{example}");
-        Some(Document { truncated: patterns.len() > SHOWN.max(seen.len()), ..found(Tool::Logs, shift, raw_output) })
+        Some(Document {
+            queries: queries(),
+            truncated: patterns.len() > SHOWN.max(seen.len()),
+            ..found(Tool::Logs, shift, raw_output)
+        })
     });
     let documents: Vec<Document> = documents.collect();
     if !documents.is_empty() {
@@ -155,6 +163,7 @@ fn logs(baseline: &Baseline, component: &str, signals: &[Signal]) -> Vec<Documen
     }
     let raw_output = format!("{component} log: lines_during={lines} matching_new_or_surging_complaints=0");
     vec![Document {
+        queries: queries(),
         reading: Reading::Steady(signals.to_vec()),
         ..Document::new(Tool::Logs, ProbeStatus::Empty, raw_output)
     }]

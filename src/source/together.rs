@@ -3,11 +3,27 @@
 use async_trait::async_trait;
 use futures::future::join_all;
 
-use super::{Source, SourceError};
-use crate::{config::Config, record::Telemetry};
+use super::{FlinkSource, FolderSource, LokiSource, PrometheusSource, Source, SourceError};
+use crate::{
+    config::{Config, Target},
+    record::Telemetry,
+};
 
 /// One that cannot be read is a blind spot, as long as another gives metrics or logs.
 pub(crate) struct Together(pub(crate) Vec<Box<dyn Source>>);
+
+pub(crate) fn of_target(target: &Target) -> Result<Box<dyn Source>, SourceError> {
+    fn boxed(source: impl Source + 'static) -> Box<dyn Source> {
+        Box::new(source)
+    }
+    let all = [
+        target.prometheus.clone().map(PrometheusSource::new).transpose()?.map(boxed),
+        target.loki.clone().map(|loki| LokiSource::new(loki, None)).transpose()?.map(boxed),
+        target.flink.clone().map(FlinkSource::new).transpose()?.map(boxed),
+        target.folder.clone().map(FolderSource::new).map(boxed),
+    ];
+    Ok(boxed(Together(all.into_iter().flatten().collect())))
+}
 
 #[async_trait]
 impl Source for Together {
@@ -22,13 +38,18 @@ impl Source for Together {
                 }
             }
         }
-        failure.filter(|_| all.series.is_empty() && all.logs.is_empty()).map_or(Ok(all), Err)
+        if self.0.len() > 1 {
+            super::folder::reconcile_names(&mut all);
+        }
+        failure.filter(|_| all.end().is_none()).map_or(Ok(all), Err)
     }
 }
 
 impl Telemetry {
     pub(super) fn absorb(&mut self, part: Self) {
-        let Self { series, logs, calls, changes, alerts, blind_spots, notes, spans } = part;
+        let Self { series, logs, calls, changes, alerts, blind_spots, notes, spans, conditions, log_origin } = part;
+        self.conditions.extend(conditions);
+        self.log_origin = self.log_origin.take().or(log_origin);
         spans.into_iter().for_each(|(component, spans)| self.spans.entry(component).or_default().extend(spans));
         self.series.extend(series);
         logs.into_iter().for_each(|(component, lines)| self.add_log(component, lines));

@@ -52,12 +52,9 @@ pub(crate) fn read_webhook(
                 .flat_map(|(name, value)| [name, "\0", value, "\0"])
                 .chain([&*started.unwrap_or_default().as_second().to_string()]),
         );
-        let component = config.component_labels.iter().find_map(|name| Some((name, labels.get(name)?)));
         let alert = Alert {
             name: labels.get("alertname").cloned(),
-            component: component.map(|(name, value)| {
-                if name == "pod" { super::workload_of(value).unwrap_or(value.clone()) } else { value.clone() }
-            }),
+            component: super::component_in(&labels, config),
             metric: labels.get("metric").cloned(),
             severity: labels.get("severity").and_then(|label| Severity::from_label(label)),
             ..Alert::new(started.unwrap_or(now))

@@ -4,6 +4,7 @@ mod alertmanager;
 #[expect(dead_code, reason = "the offline suite uses more of it")]
 #[path = "../suite/fixtures.rs"]
 mod fixtures;
+mod flink;
 mod history;
 mod llama;
 mod packs;

@@ -116,6 +116,6 @@ async fn each_file_is_optional() {
 #[tokio::test]
 async fn a_log_without_times_is_a_blind_spot_that_caps_confidence() {
     let report = diagnose(Folder::of("clear-cause").write("logs/storage.log", "something broke\n").path(), 4).await;
-    assert_eq!(report.blind_spots, ["logs/storage.log: no line has a time in a known format"]);
+    assert_eq!(report.blind_spots, ["logs/storage.log: no line has a time in a known format. Pass --time-format"]);
     assert_eq!(report.root_cause.unwrap().confidence, Confidence::Medium);
 }

@@ -8,7 +8,7 @@ use wiremock::{Mock, MockServer, Request, ResponseTemplate, matchers::path_regex
 
 use crate::fixtures::{Folder, assert_has, run};
 
-fn parameter(request: &Request, name: &str) -> String {
+pub(crate) fn parameter(request: &Request, name: &str) -> String {
     request.url.query_pairs().find(|(key, _)| key == name).map_or(String::new(), |(_, value)| value.into_owned())
 }
 

@@ -5,8 +5,8 @@ use crate::{
     detect::{CLEAR, cause_among},
     reasoner::{Synthesis, Verdict},
     record::{
-        Confidence, Document, Measure, Probe, ProbeStatus, Reading, Shift, Signal, SourceRecord, Statement, Tool,
-        capitalized, listed,
+        Confidence, Detail, Document, Measure, Probe, ProbeStatus, Reading, Shift, Signal, SourceRecord, Statement,
+        Tool, capitalized, listed,
     },
 };
 
@@ -143,6 +143,9 @@ fn story(suspect: &str, lead: &Document, others: &[Fact<'_>]) -> String {
     let along = if along.is_empty() { String::new() } else { format!(", and {} changed with it", listed(along)) };
     let changed = others.iter().any(|fact| fact.0.tool_name == Tool::Changes);
     let change = if changed { " It was changed just before." } else { "" };
+    if matches!(cause.detail, Detail::Condition(_)) {
+        return format!("Flink's own figures for {} put the fault on {suspect}.{change}", subject(cause));
+    }
     format!("{} on {suspect} broke from its usual pattern{along}.{change}", capitalized(subject(cause)))
 }
 

@@ -54,6 +54,9 @@ pub(crate) fn statement(source: &SourceRecord) -> Option<Statement> {
 
 fn moved(shift: &Shift) -> String {
     let Shift { component, name, .. } = shift;
+    if let Detail::Condition(text) = &shift.detail {
+        return format!("{component}: {}", excerpt(text));
+    }
     let Some(levels) = shift.levels() else {
         return format!("{component} has sent no metrics since {} UTC", shift.since.strftime("%H:%M:%S"));
     };

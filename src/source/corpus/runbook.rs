@@ -2,22 +2,33 @@
 
 use include_dir::{Dir, include_dir};
 
-use crate::record::{AnomalyType, Document, ProbeStatus, Tool, quote};
+use crate::record::{AnomalyType, Document, ProbeStatus, Signal, Tool, quote};
 
 pub(super) static RUNBOOKS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/runbooks");
 
 /// The text under `heading`, and the line on which it starts.
-fn section(kind: AnomalyType, heading: &str) -> (&'static str, usize) {
-    let text =
-        RUNBOOKS.get_file(format!("{}.md", kind.as_str())).and_then(|file| file.contents_utf8()).unwrap_or_default();
+fn section(name: &str, heading: &str) -> (&'static str, usize) {
+    let text = RUNBOOKS.get_file(format!("{name}.md")).and_then(|file| file.contents_utf8()).unwrap_or_default();
     let body = text.split_once(heading).map_or("", |(_, body)| body.trim_start());
     let line = text[..text.len() - body.len()].matches('\n').count() + 1;
     (body.split("\n## ").next().unwrap_or_default().trim_end(), line)
 }
 
 pub(crate) fn next_steps(kind: AnomalyType) -> Document {
-    let (steps, line) = section(kind, "## Next steps");
-    let location = Some(format!("runbooks/{}.md:{line}", kind.as_str()));
+    steps_of(kind.as_str())
+}
+
+/// Some signals have a runbook of their own, which is more exact than that of their type.
+pub(crate) fn narrower_steps(signals: &[Signal]) -> Option<Document> {
+    let own = [(Signal::Skew, "skew"), (Signal::Watermark, "out_of_order"), (Signal::Queue, "consumer_lag")];
+    let fits =
+        |signal: &Signal| signals.first() == Some(signal) || (*signal == Signal::Skew && signals.contains(signal));
+    own.into_iter().find(|(signal, _)| fits(signal)).map(|(_, name)| steps_of(name))
+}
+
+fn steps_of(name: &str) -> Document {
+    let (steps, line) = section(name, "## Next steps");
+    let location = Some(format!("runbooks/{name}.md:{line}"));
     Document { location, ..Document::new(Tool::Corpus, ProbeStatus::Found, steps.to_owned()) }
 }
 
@@ -34,7 +45,7 @@ pub(crate) fn steps_in(document: &Document) -> Vec<&str> {
 
 /// The one check that proves or disproves this kind of fault.
 pub(crate) fn deciding_check(kind: AnomalyType) -> &'static str {
-    section(kind, "## Confirm it").0.lines().next().unwrap_or_default()
+    section(kind.as_str(), "## Confirm it").0.lines().next().unwrap_or_default()
 }
 
 #[cfg(test)]

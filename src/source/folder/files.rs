@@ -78,6 +78,9 @@ impl Reader<'_> {
             ("alert", "json") => {
                 alert::read(&text(path)?, config, clock).map(|all| telemetry.alerts = all).map(|()| true)?
             }
+            ("conditions", "json") => {
+                serde_json::from_str(&text(path)?).map(|all| telemetry.conditions = all).map(|()| true)?
+            }
             ("blind_spots", "txt") => {
                 telemetry
                     .blind_spots

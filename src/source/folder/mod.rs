@@ -9,6 +9,8 @@ mod name;
 mod number;
 mod range;
 mod records;
+#[cfg(test)]
+mod samples;
 mod save;
 mod spelling;
 mod stamp;
@@ -27,10 +29,10 @@ use flate2::read::MultiGzDecoder;
 use jiff::Timestamp;
 
 use self::clock::Clock;
-pub(super) use self::{name::series as named_series, spelling::reconcile as reconcile_names};
+pub(super) use self::{logs::uncoloured, name::series as named_series, spelling::reconcile as reconcile_names};
 pub(crate) use self::{
     records::labels as read_labels,
-    save::{check_unused, save},
+    save::{archive, check_unused, save, table as csv_table, unpack},
 };
 use super::{Source, SourceError, some_of};
 use crate::{

@@ -3,10 +3,14 @@
 use std::{borrow::Cow, collections::BTreeSet, fs, path::Path};
 
 use anyhow::{Context, Result, ensure};
+use flate2::{Compression, read::GzDecoder, write::GzEncoder};
 use jiff::Timestamp;
 
 use super::table::FORMULA;
-use crate::record::{Series, Telemetry};
+use crate::{
+    config::{Config, Redactor},
+    record::{LogLine, Series, Telemetry, clip},
+};
 
 /// Checked before anything is read, so that a wrong path costs the server nothing.
 pub(crate) fn check_unused(folder: &Path) -> Result<()> {
@@ -15,35 +19,93 @@ pub(crate) fn check_unused(folder: &Path) -> Result<()> {
     Ok(())
 }
 
-/// `telemetry` must be masked already. Logs are not written.
-pub(crate) fn save(telemetry: &Telemetry, folder: &Path) -> Result<()> {
-    let write = || -> Result<()> {
-        fs::create_dir_all(folder)?;
-        metrics(&telemetry.series, &folder.join("metrics.csv"))?;
-        if !telemetry.calls.is_empty() {
-            let rows = telemetry.calls.iter().map(|(caller, callee)| [caller.clone(), callee.clone()]);
-            table(&folder.join("topology.csv"), ["caller", "callee"], rows)?;
-        }
-        if let Some(changes) = &telemetry.changes {
-            let rows = changes
-                .iter()
-                .map(|change| [change.time.to_string(), change.component.clone(), change.description.clone()]);
-            table(&folder.join("changes.csv"), ["time", "component", "description"], rows)?;
-        }
-        if !telemetry.alerts.is_empty() {
-            fs::write(
-                folder.join("alert.json"),
-                serde_json::to_string_pretty(&serde_json::json!({ "alerts": telemetry.alerts }))?,
-            )?;
-        }
-        if !telemetry.blind_spots.is_empty() {
-            let lines: String =
-                telemetry.blind_spots.iter().map(|spot| spot.replace(['\n', '\r'], " ") + "\n").collect();
-            fs::write(folder.join("blind_spots.txt"), lines)?;
-        }
-        Ok(())
+pub(crate) fn save(telemetry: &Telemetry, config: &Config, folder: &Path) -> Result<()> {
+    unpack(&archive(telemetry, config, usize::MAX)?, folder)
+}
+
+pub(crate) fn unpack(archive: &[u8], folder: &Path) -> Result<()> {
+    tar::Archive::new(GzDecoder::new(archive))
+        .unpack(folder)
+        .with_context(|| format!("cannot save to {}", folder.display()))
+}
+
+/// The folder as a `.tar.gz`, with at most the `newest` entries of each log and spans of each component. Those are
+/// masked here, and the rest of `telemetry` must be masked already.
+pub(crate) fn archive(telemetry: &Telemetry, config: &Config, newest: usize) -> Result<Vec<u8>> {
+    let mut archive = tar::Builder::new(GzEncoder::new(Vec::new(), Compression::fast()));
+    let mut add = |name: &str, content: Vec<u8>| {
+        let mut header = tar::Header::new_gnu();
+        header.set_size(content.len() as u64);
+        header.set_mode(0o644);
+        header.set_mtime(Timestamp::now().as_second() as u64);
+        archive.append_data(&mut header, name, &content[..])
     };
-    write().with_context(|| format!("cannot save to {}", folder.display()))
+    let (redactor, time) =
+        (Redactor::new(config), |time| Timestamp::from_millisecond(time).unwrap_or_default().to_string());
+    if !telemetry.series.is_empty() {
+        add("metrics.csv", metrics(&telemetry.series)?)?;
+    }
+    for (component, lines) in &telemetry.logs {
+        let entry = |line: &LogLine| {
+            let is_stamped = line.text.split(' ').next().is_some_and(|word| word.parse::<Timestamp>().is_ok());
+            format!("{}{}\n", if is_stamped { String::new() } else { time(line.time) + " " }, redactor.mask(&line.text))
+        };
+        let name = clip(component, 200)
+            .trim_start_matches('.')
+            .replace(|c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c), "-");
+        add(
+            &format!("logs/{name}.log"),
+            lines[lines.len().saturating_sub(newest)..].iter().map(entry).collect::<String>().into(),
+        )?;
+    }
+    if !telemetry.spans.is_empty() {
+        let spans = telemetry
+            .spans
+            .iter()
+            .flat_map(|(name, spans)| spans[spans.len().saturating_sub(newest)..].iter().map(move |span| (name, span)));
+        let rows = spans.map(|(component, span)| {
+            let [trace, id, parent] = [&span.trace, &span.id, &span.parent].map(|id| id.to_string());
+            [
+                trace,
+                id,
+                parent,
+                component.clone(),
+                redactor.mask(&span.operation),
+                time(span.start),
+                span.duration_ms.to_string(),
+                span.failed.to_string(),
+            ]
+        });
+        add(
+            "traces.csv",
+            table(
+                ["trace_id", "span_id", "parent_id", "component", "operation", "start", "duration_ms", "error"],
+                rows,
+            )?,
+        )?;
+    }
+    if !telemetry.calls.is_empty() {
+        add("topology.csv", table(["caller", "callee"], telemetry.calls.iter().cloned().map(Into::into))?)?;
+    }
+    if let Some(changes) = &telemetry.changes {
+        let rows = changes
+            .iter()
+            .map(|change| [change.time.to_string(), change.component.clone(), change.description.clone()]);
+        add("changes.csv", table(["time", "component", "description"], rows)?)?;
+    }
+    if !telemetry.conditions.is_empty() {
+        add("conditions.json", serde_json::to_vec_pretty(&telemetry.conditions)?)?;
+    }
+    if !telemetry.alerts.is_empty() {
+        add("alert.json", serde_json::to_vec_pretty(&serde_json::json!({ "alerts": telemetry.alerts }))?)?;
+    }
+    if !telemetry.blind_spots.is_empty() {
+        add(
+            "blind_spots.txt",
+            telemetry.blind_spots.iter().map(|spot| spot.replace(['\n', '\r'], " ") + "\n").collect::<String>().into(),
+        )?;
+    }
+    Ok(archive.into_inner()?.finish()?)
 }
 
 /// A spreadsheet would run a cell that starts like a formula. The reader takes the apostrophe off again.
@@ -51,17 +113,17 @@ fn inert(cell: &str) -> Cow<'_, str> {
     if cell.starts_with(FORMULA) { format!("'{cell}").into() } else { cell.into() }
 }
 
-fn table<const N: usize>(path: &Path, header: [&str; N], rows: impl Iterator<Item = [String; N]>) -> Result<()> {
-    let mut writer = csv::Writer::from_path(path)?;
+pub(crate) fn table<const N: usize>(header: [&str; N], rows: impl Iterator<Item = [String; N]>) -> Result<Vec<u8>> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
     writer.write_record(header)?;
     for row in rows {
         writer.write_record(row.iter().map(|cell| inert(cell).into_owned()))?;
     }
-    Ok(writer.flush()?)
+    Ok(writer.into_inner()?)
 }
 
-fn metrics(all: &[Series], path: &Path) -> Result<()> {
-    let mut writer = csv::Writer::from_path(path)?;
+fn metrics(all: &[Series]) -> Result<Vec<u8>> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
     writer.write_record(
         ["time".to_owned()].into_iter().chain(all.iter().map(|series| inert(&series.name).into_owned())),
     )?;
@@ -72,5 +134,5 @@ fn metrics(all: &[Series], path: &Path) -> Result<()> {
         let cells = all.iter().map(|series| value(series).map_or(String::new(), |value| value.to_string()));
         writer.write_record([Timestamp::from_millisecond(*time)?.to_string()].into_iter().chain(cells))?;
     }
-    Ok(writer.flush()?)
+    Ok(writer.into_inner()?)
 }

@@ -5,10 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{some_of, table::key};
 use crate::record::Telemetry;
 
+const UNMATCHED: &str = "Named, but with no metrics or logs";
+
 /// `Cart-API` in `topology.csv` becomes the `cart_api` of the metrics, unless two measured names look that alike.
 pub(in crate::source) fn reconcile(telemetry: &mut Telemetry) {
     let mut known = Spellings::default();
     telemetry.series.iter().for_each(|series| known.add(&series.component));
+    telemetry.conditions.iter().for_each(|condition| known.add(&condition.component));
+    telemetry.notes.retain(|note| !note.starts_with(UNMATCHED));
     for (mut component, lines) in std::mem::take(&mut telemetry.logs) {
         known.respell(&mut component);
         known.add(&component);
@@ -26,9 +30,7 @@ pub(in crate::source) fn reconcile(telemetry: &mut Telemetry) {
     let names = callers.chain(calls).chain(changes).chain(alerts);
     let unmatched: BTreeSet<String> = names.filter_map(|name| (!known.respell(name)).then(|| name.clone())).collect();
     if !unmatched.is_empty() {
-        telemetry
-            .notes
-            .push(format!("Named, but with no metrics or logs: {}.", some_of(&Vec::from_iter(unmatched), 5)));
+        telemetry.notes.push(format!("{UNMATCHED}: {}.", some_of(&Vec::from_iter(unmatched), 5)));
     }
 }
 

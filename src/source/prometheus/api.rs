@@ -1,25 +1,24 @@
-//! Prometheus' HTTP API: credentials, limits, and what its replies and errors mean.
+//! Prometheus' HTTP API: its queries, and what its replies mean.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
     sync::{Mutex, PoisonError},
-    time::Duration,
 };
 
-use anyhow::{Context, Result};
 use jiff::Timestamp;
-use reqwest::{Certificate, StatusCode, Url, header::HeaderMap, redirect::Policy};
 use serde::{Deserialize, de::DeserializeOwned};
-use tokio::sync::Semaphore;
 
 use super::grid::Grid;
+pub(super) use crate::source::endpoint::ApiError;
 use crate::{
-    config::{PrometheusConfig, secret},
-    http, pool,
+    config::PrometheusConfig,
     record::{Query, clip},
+    source::{
+        SourceError,
+        endpoint::{Endpoint, link},
+    },
 };
 
-const MAX_REPLY_BYTES: usize = 64 << 20;
 /// The server refuses more than 11,000.
 const POINTS_A_QUERY: usize = 10_000;
 
@@ -27,19 +26,9 @@ pub(super) type Labels = BTreeMap<String, String>;
 /// Each series with a value for every point of a grid, NaN where it has none.
 pub(super) type Rows = BTreeMap<Labels, Vec<f64>>;
 
-#[derive(Clone, Debug, thiserror::Error)]
-pub(super) enum ApiError {
-    /// No other query would fare better.
-    #[error("{0}")]
-    Server(String),
-    #[error("{0}")]
-    Query(String),
-}
-
 pub(super) struct Api {
     config: PrometheusConfig,
-    client: reqwest::Client,
-    slots: Semaphore,
+    pub(super) endpoint: Endpoint,
     /// What the server said may be missing from its replies.
     warnings: Mutex<BTreeSet<String>>,
 }
@@ -79,35 +68,16 @@ impl From<String> for Sample {
 }
 
 impl Api {
-    pub(super) fn new(config: PrometheusConfig) -> Result<Self> {
-        let mut headers = HeaderMap::new();
-        if let Some(tenant) = &config.tenant {
-            let name: reqwest::header::HeaderName =
-                config.tenant_header.parse().context("`tenant_header` is no header name")?;
-            headers.insert(name, tenant.parse().context("`tenant` cannot go in a header")?);
-        }
-        // A redirect is mostly a proxy's sign-in page, and would carry the tenant elsewhere.
-        let mut client = reqwest::Client::builder()
-            .default_headers(headers)
-            .redirect(Policy::none())
-            .timeout(Duration::from_secs_f64(config.timeout));
-        if let Some(path) = &config.ca_file {
-            let context = || format!("cannot read a PEM certificate from {}", path.display());
-            let certificates =
-                Certificate::from_pem_bundle(&std::fs::read(path).with_context(context)?).with_context(context)?;
-            client = client.tls_certs_only(Some(certificates).filter(|found| !found.is_empty()).with_context(context)?);
-        }
+    pub(super) fn new(config: PrometheusConfig) -> Result<Self, SourceError> {
         Ok(Self {
-            client: client.build()?,
-            slots: Semaphore::new(config.max_concurrent_queries),
+            endpoint: Endpoint::new(config.access(), config.max_concurrent_queries)?,
             config,
             warnings: Mutex::default(),
         })
     }
 
-    /// "Prometheus at …", for a message.
     pub(super) fn name(&self) -> String {
-        format!("Prometheus at {}", http::shown(&self.config.url))
+        self.endpoint.name()
     }
 
     pub(super) fn take_warnings(&self) -> BTreeSet<String> {
@@ -119,52 +89,11 @@ impl Api {
         route: &str,
         parameters: &[(&str, String)],
     ) -> Result<T, ApiError> {
-        let _slot = self.slots.acquire().await;
-        tracing::debug!(route, ?parameters, "querying Prometheus");
-        let url = joined(&self.config.url, &format!("api/v1/{route}"));
-        let mut request = self.client.get(url).query(parameters);
-        request = match (&self.config.username, secret(&self.config.bearer_token_env)) {
-            (Some(user), _) => request.basic_auth(user, secret(&self.config.password_env)),
-            (None, Some(token)) => request.bearer_auth(token),
-            (None, None) => request,
-        };
-        let response = request.send().await.map_err(|error| match error.is_timeout() && !error.is_connect() {
-            true => ApiError::Query(format!("no reply within {} s", self.config.timeout)),
-            false => ApiError::Server(format!("{} is unreachable: {}", self.name(), http::failure(error))),
-        })?;
-        let status = response.status();
-        let body = http::body(response, MAX_REPLY_BYTES).await.map_err(|error| ApiError::Query(error.to_string()))?;
-        if !status.is_success() {
-            return Err(self.refusal(status, &body));
-        }
-        let envelope: Envelope<T> = pool::compute(move || serde_json::from_slice(&body)).await.map_err(|_| {
-            ApiError::Server(format!(
-                "{} does not answer as Prometheus does. Check the URL and its path prefix",
-                self.name()
-            ))
-        })?;
+        let envelope: Envelope<T> = self.endpoint.get(&format!("api/v1/{route}"), parameters).await?;
         let partial = envelope.is_partial.then(|| "part of the storage did not answer".to_owned());
         let warnings = envelope.warnings.iter().map(|warning| clip(warning, 200).to_owned()).chain(partial).take(5);
         self.warnings.lock().unwrap_or_else(PoisonError::into_inner).extend(warnings);
         Ok(envelope.data)
-    }
-
-    fn refusal(&self, status: StatusCode, body: &[u8]) -> ApiError {
-        let (name, config) = (self.name(), &self.config);
-        let said = serde_json::from_slice::<serde_json::Value>(body)
-            .ok()
-            .and_then(|reply| Some(clip(reply["error"].as_str()?, 300).to_owned()));
-        match (status.as_u16(), said) {
-            (401 | 403, _) => ApiError::Server(format!(
-                "{name} refused the credentials ({status}). Put a token in {}, or give a username and put its password in {}, and check the tenant",
-                config.bearer_token_env, config.password_env
-            )),
-            (300..=399 | 404 | 405, _) => {
-                ApiError::Server(format!("{name} answered {status}. Check the URL and its path prefix"))
-            }
-            (_, Some(said)) => ApiError::Query(format!("{status}: {said}")),
-            (_, None) => ApiError::Query(status.to_string()),
-        }
     }
 
     /// The values of a label among the series that `matchers` select. The server reads only its index for this.
@@ -215,8 +144,7 @@ impl Api {
     /// How to see a query's result again.
     pub(super) fn origin(&self, promql: &str, grid: Grid) -> Query {
         let [start, end] = [grid.start, grid.end].map(|second| Timestamp::from_second(second).unwrap_or_default());
-        let mut link = joined(self.config.external_url.as_ref().unwrap_or(&self.config.url), "graph");
-        let _ = (link.set_username(""), link.set_password(None));
+        let mut link = link(self.config.external_url.as_ref().unwrap_or(&self.config.url), "graph");
         let until = end.strftime("%Y-%m-%d %H:%M:%S").to_string();
         let view = [
             ("g0.expr", promql),
@@ -234,12 +162,4 @@ impl Api {
             link: link.as_str().replace('+', "%20"),
         }
     }
-}
-
-/// Keeps the path prefix, with or without its final slash.
-fn joined(base: &str, route: &str) -> Url {
-    let mut url = Url::parse(base).expect("the config was checked");
-    let prefix = url.path().trim_end_matches('/').trim_end_matches("/api/v1").trim_end_matches("/graph").to_owned();
-    url.set_path(&format!("{prefix}/{route}"));
-    url
 }

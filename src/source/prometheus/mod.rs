@@ -57,7 +57,7 @@ impl PrometheusSource {
     /// A source for the window that ends now. It contacts nothing yet.
     pub fn new(server: PrometheusConfig) -> Result<Self, SourceError> {
         server.check().map_err(|advice| SourceError::BadInput(format!("Prometheus {advice}")))?;
-        let api = Api::new(server.clone()).map_err(|error| SourceError::BadInput(format!("{error:#}")))?;
+        let api = Api::new(server.clone())?;
         Ok(Self { server, api, at: None, last: Mutex::default() })
     }
 
@@ -109,10 +109,7 @@ impl PrometheusSource {
         config: &Config,
     ) -> Result<(Reading, Vec<String>), SourceError> {
         let start = at - self.server.window_seconds();
-        let blind = |error| match error {
-            ApiError::Server(reason) => SourceError::Blind(reason),
-            ApiError::Query(reason) => SourceError::Blind(format!("{} cannot answer: {reason}", self.api.name())),
-        };
+        let blind = |error| self.api.endpoint.blind(error);
         let (survey, surveyed_at) =
             match last.as_ref().filter(|last| (0..SURVEY_AGE).contains(&(at - last.surveyed_at))) {
                 Some(last) => (last.survey.clone(), last.surveyed_at),

@@ -1,0 +1,144 @@
+//! The `[loki]` and `[flink]` tables, and what it takes to reach any server.
+
+use std::path::PathBuf;
+
+use serde::Deserialize;
+
+use super::{PrometheusConfig, duration, secret, service::is_http};
+
+/// A server's address and credentials. Secrets are named by their variables.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Access {
+    pub(crate) kind: &'static str,
+    pub(crate) url: String,
+    pub(crate) bearer_token_env: String,
+    pub(crate) username: Option<String>,
+    pub(crate) password_env: String,
+    pub(crate) ca_file: Option<PathBuf>,
+    /// A header's name and value.
+    pub(crate) tenant: Option<(String, String)>,
+    pub(crate) timeout: f64,
+}
+
+macro_rules! access {
+    ($kind:literal, $config:expr, $tenant:expr) => {
+        Access {
+            kind: $kind,
+            url: $config.url.clone(),
+            bearer_token_env: $config.bearer_token_env.clone(),
+            username: $config.username.clone(),
+            password_env: $config.password_env.clone(),
+            ca_file: $config.ca_file.clone(),
+            tenant: $tenant,
+            timeout: $config.timeout,
+        }
+    };
+}
+
+impl Access {
+    pub(crate) fn secrets(&self) -> Vec<String> {
+        [&self.bearer_token_env, &self.password_env].into_iter().filter_map(|variable| secret(variable)).collect()
+    }
+
+    pub(crate) fn check(&self) -> Result<(), &'static str> {
+        match () {
+            () if !is_http(&self.url) => Err("needs an http(s) `url`"),
+            () if !(0.001..=3600.0).contains(&self.timeout) => Err("needs a `timeout` between 0.001 and 3600 seconds"),
+            () => Ok(()),
+        }
+    }
+}
+
+impl PrometheusConfig {
+    pub(crate) fn access(&self) -> Access {
+        access!("Prometheus", self, self.tenant.clone().map(|tenant| (self.tenant_header.clone(), tenant)))
+    }
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct LokiConfig {
+    pub(crate) url: String,
+    /// A LogQL stream selector, with any line filters after it.
+    pub(crate) selector: String,
+    pub(crate) window: String,
+    pub(crate) max_lines: usize,
+    /// Lines in one reply. The server refuses more than its own limit.
+    pub(crate) page_lines: usize,
+    pub(crate) tenant: Option<String>,
+    bearer_token_env: String,
+    username: Option<String>,
+    password_env: String,
+    ca_file: Option<PathBuf>,
+    timeout: f64,
+}
+
+impl Default for LokiConfig {
+    fn default() -> Self {
+        Self {
+            url: String::new(),
+            selector: String::new(),
+            window: "1h".into(),
+            max_lines: 200_000,
+            page_lines: 5000,
+            tenant: None,
+            bearer_token_env: "LOKI_TOKEN".into(),
+            username: None,
+            password_env: "LOKI_PASSWORD".into(),
+            ca_file: None,
+            timeout: 30.0,
+        }
+    }
+}
+
+impl LokiConfig {
+    pub(crate) fn access(&self) -> Access {
+        access!("Loki", self, self.tenant.clone().map(|tenant| ("X-Scope-OrgID".into(), tenant)))
+    }
+
+    pub(crate) fn check(&self) -> Result<(), &'static str> {
+        match () {
+            () if !self.selector.contains(['=', '~']) => Err(r#"needs a `selector`, such as 'namespace="shop"'"#),
+            () if duration(&self.window).is_none_or(|window| window.as_secs() > 31 * 86_400) => {
+                Err("needs a `window` of up to 31d, such as 1h")
+            }
+            () if self.page_lines == 0 || !(1..=10_000_000).contains(&self.max_lines) => {
+                Err("needs `page_lines` and `max_lines` between 1 and 10,000,000")
+            }
+            () => self.access().check(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct FlinkConfig {
+    pub(crate) url: String,
+    /// The names of the jobs that must be running. By default, all that have not been stopped on purpose.
+    pub(crate) jobs: Vec<String>,
+    bearer_token_env: String,
+    username: Option<String>,
+    password_env: String,
+    ca_file: Option<PathBuf>,
+    timeout: f64,
+}
+
+impl Default for FlinkConfig {
+    fn default() -> Self {
+        Self {
+            url: String::new(),
+            jobs: Vec::new(),
+            bearer_token_env: "FLINK_TOKEN".into(),
+            username: None,
+            password_env: "FLINK_PASSWORD".into(),
+            ca_file: None,
+            timeout: 30.0,
+        }
+    }
+}
+
+impl FlinkConfig {
+    pub(crate) fn access(&self) -> Access {
+        access!("Flink", self, None)
+    }
+}

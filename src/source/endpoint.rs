@@ -1,0 +1,158 @@
+//! A server that answers in JSON: its credentials, the limits on its replies, and what its errors mean.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use reqwest::{
+    Certificate, StatusCode, Url,
+    header::{HeaderMap, HeaderName},
+    redirect::Policy,
+};
+use serde::de::DeserializeOwned;
+use tokio::sync::Semaphore;
+
+use super::SourceError;
+use crate::{
+    config::{Access, secret},
+    http, pool,
+    record::clip,
+};
+
+const MAX_REPLY_BYTES: usize = 64 << 20;
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub(super) enum ApiError {
+    /// No other query would fare better.
+    #[error("{0}")]
+    Server(String),
+    #[error("{0}")]
+    Query(String),
+}
+
+pub(super) struct Endpoint {
+    access: Access,
+    client: reqwest::Client,
+    slots: Semaphore,
+}
+
+impl Endpoint {
+    pub(super) fn new(access: Access, at_once: usize) -> Result<Self, SourceError> {
+        let bad = |problem: String| SourceError::BadInput(format!("{} {problem}", access.kind));
+        access.check().map_err(|advice| bad(advice.into()))?;
+        let client = client(&access).map_err(|error| bad(format!("cannot be asked: {error:#}")))?;
+        Ok(Self { access, client, slots: Semaphore::new(at_once) })
+    }
+
+    /// "Loki at …", for a message.
+    pub(super) fn name(&self) -> String {
+        format!("{} at {}", self.access.kind, http::shown(&self.access.url))
+    }
+
+    pub(super) fn blind(&self, error: ApiError) -> SourceError {
+        SourceError::Blind(match error {
+            ApiError::Server(reason) => reason,
+            ApiError::Query(reason) => format!("{} cannot answer: {reason}", self.name()),
+        })
+    }
+
+    /// A route's address without credentials, for a person to open.
+    pub(super) fn link(&self, route: &str) -> Url {
+        link(&self.access.url, route)
+    }
+
+    pub(super) async fn get<T: DeserializeOwned + Send + 'static>(
+        &self,
+        route: &str,
+        parameters: &[(&str, String)],
+    ) -> Result<T, ApiError> {
+        let (_slot, access) = (self.slots.acquire().await, &self.access);
+        tracing::debug!(route, ?parameters, "querying {}", access.kind);
+        let request = self.client.get(joined(&access.url, route)).query(parameters);
+        let request = match (&access.username, secret(&access.bearer_token_env)) {
+            (Some(user), _) => request.basic_auth(user, secret(&access.password_env)),
+            (None, Some(token)) => request.bearer_auth(token),
+            (None, None) => request,
+        };
+        let response = request.send().await.map_err(|error| match error.is_timeout() && !error.is_connect() {
+            true => ApiError::Query(format!("no reply within {} s", access.timeout)),
+            false => ApiError::Server(format!("{} is unreachable: {}", self.name(), http::failure(error))),
+        })?;
+        let status = response.status();
+        let body = http::body(response, MAX_REPLY_BYTES).await.map_err(|error| ApiError::Query(error.to_string()))?;
+        if !status.is_success() {
+            return Err(self.refusal(status, &body));
+        }
+        pool::compute(move || serde_json::from_slice(&body)).await.map_err(|_| {
+            ApiError::Server(format!(
+                "{} does not answer as {} does. Check the URL and its path prefix",
+                self.name(),
+                access.kind
+            ))
+        })
+    }
+
+    fn refusal(&self, status: StatusCode, body: &[u8]) -> ApiError {
+        let (name, access, text) = (self.name(), &self.access, String::from_utf8_lossy(body));
+        let reply: serde_json::Value = text.parse().unwrap_or_default();
+        let said = reply["error"].as_str().or(reply["errors"][0].as_str()).unwrap_or(if text.contains('<') {
+            ""
+        } else {
+            &text
+        });
+        match status.as_u16() {
+            401 | 403 => ApiError::Server(format!(
+                "{name} refused the credentials ({status}). Put a token in {}, or give a username and put its password in {}, and check the tenant",
+                access.bearer_token_env, access.password_env
+            )),
+            300..=399 | 404 | 405 => {
+                ApiError::Server(format!("{name} answered {status}. Check the URL and its path prefix"))
+            }
+            _ if said.trim().is_empty() => ApiError::Query(status.to_string()),
+            _ => ApiError::Query(format!("{status}: {}", clip(said.trim(), 300))),
+        }
+    }
+}
+
+fn client(access: &Access) -> Result<reqwest::Client> {
+    let mut headers = HeaderMap::new();
+    if let Some((name, tenant)) = &access.tenant {
+        let name: HeaderName = name.parse().context("`tenant_header` is no header name")?;
+        headers.insert(name, tenant.parse().context("`tenant` cannot go in a header")?);
+    }
+    // A redirect is mostly a proxy's sign-in page, and would carry the tenant elsewhere.
+    let mut client = reqwest::Client::builder()
+        .default_headers(headers)
+        .redirect(Policy::none())
+        .timeout(Duration::from_secs_f64(access.timeout));
+    if let Some(path) = &access.ca_file {
+        let context = || format!("cannot read a PEM certificate from {}", path.display());
+        let certificates =
+            Certificate::from_pem_bundle(&std::fs::read(path).with_context(context)?).with_context(context)?;
+        client = client.tls_certs_only(Some(certificates).filter(|found| !found.is_empty()).with_context(context)?);
+    } else if access.url.starts_with("http:") {
+        // Loading the system's certificates for each of hundreds of targets is slow, and these need none.
+        client = client.tls_certs_only([]);
+    }
+    Ok(client.build()?)
+}
+
+/// Keeps the path prefix, with or without its final slash.
+fn joined(base: &str, route: &str) -> Url {
+    let mut url = Url::parse(base).expect("the config was checked");
+    let prefix = url
+        .path()
+        .trim_end_matches('/')
+        .trim_end_matches("/loki/api/v1")
+        .trim_end_matches("/api/v1")
+        .trim_end_matches("/graph")
+        .to_owned();
+    url.set_path(&format!("{prefix}/{route}"));
+    url
+}
+
+pub(super) fn link(base: &str, route: &str) -> Url {
+    let mut link = joined(base, route);
+    let _ = (link.set_username(""), link.set_password(None));
+    link.set_query(None);
+    link
+}

@@ -1,0 +1,113 @@
+//! Reads the state of streaming jobs from Flink's REST API. It keeps no history, so states are judged as they are.
+
+mod conditions;
+mod reply;
+
+use std::{collections::BTreeMap, time::Duration};
+
+use async_trait::async_trait;
+use futures::future::join_all;
+use jiff::Timestamp;
+use serde::de::DeserializeOwned;
+
+use self::reply::{Graph, Job, Overview, Pressure, Reading, Vertex, VertexReading};
+use super::{
+    Source, SourceError,
+    endpoint::{ApiError, Endpoint},
+};
+use crate::{
+    config::{Config, FlinkConfig},
+    record::Telemetry,
+};
+
+const MAX_JOBS: usize = 100;
+const MAX_VERTICES: usize = 500;
+/// Flink begins to fetch a vertex's metrics when it is first asked, and says "deprecated" until it has them.
+const TRIES: usize = 8;
+
+pub(crate) struct FlinkSource {
+    jobs: Vec<String>,
+    endpoint: Endpoint,
+}
+
+impl FlinkSource {
+    pub(crate) fn new(config: FlinkConfig) -> Result<Self, SourceError> {
+        Ok(Self { endpoint: Endpoint::new(config.access(), 4)?, jobs: config.jobs })
+    }
+
+    /// Ids come from the server, and must not lead to another route.
+    async fn get<T: DeserializeOwned + Send + 'static>(&self, parts: &[&str]) -> Result<T, ApiError> {
+        if !parts.iter().all(|part| part.bytes().all(|byte| byte.is_ascii_alphanumeric())) {
+            return Err(ApiError::Query("it gave a malformed id".into()));
+        }
+        self.endpoint.get(&format!("jobs/{}", parts.join("/")), &[]).await
+    }
+
+    /// A job's id changes with each deploy, so it is known by its name, and its newest run counts.
+    fn wanted(&self, mut all: Vec<Job>) -> BTreeMap<String, Job> {
+        all.sort_by_key(|job| (job.state == "RUNNING", job.start_time));
+        let mut newest: BTreeMap<String, Job> = all.into_iter().map(|job| (job.name.clone(), job)).collect();
+        let is_stopped = |job: &Job| ["FINISHED", "CANCELED", "CANCELLING"].contains(&job.state.as_str());
+        newest.retain(|name, job| if self.jobs.is_empty() { !is_stopped(job) } else { self.jobs.contains(name) });
+        newest
+    }
+
+    async fn vertex(&self, job: &Job, vertex: Vertex) -> VertexReading {
+        let mut pressure = Err(ApiError::Query("Flink has not fetched its metrics yet".into()));
+        for _ in (0..TRIES).filter(|_| job.state == "RUNNING" && vertex.status == "RUNNING") {
+            match self.get::<Pressure>(&[&job.jid, "vertices", &vertex.id, "backpressure"]).await {
+                Ok(reply) if reply.subtasks.is_empty() => tokio::time::sleep(Duration::from_millis(500)).await,
+                answered => {
+                    pressure = answered;
+                    break;
+                }
+            }
+        }
+        let watermarks = self.get(&[&job.jid, "vertices", &vertex.id, "watermarks"]).await.unwrap_or_default();
+        VertexReading { vertex, pressure: pressure.map_err(|error| error.to_string()), watermarks }
+    }
+
+    async fn job(&self, job: Job) -> Result<Reading, ApiError> {
+        let graph: Graph = self.get(&[&job.jid]).await?;
+        if graph.vertices.len() > MAX_VERTICES {
+            return Err(ApiError::Query(format!("a job has more than {MAX_VERTICES} vertices")));
+        }
+        let checkpoints = match self.get(&[&job.jid, "checkpoints"]).await {
+            // A job without checkpoints answers 404.
+            Err(ApiError::Server(_)) => Default::default(),
+            read => read?,
+        };
+        let exceptions = self.get(&[&job.jid, "exceptions"]).await?;
+        let vertices = join_all(graph.vertices.into_iter().map(|vertex| self.vertex(&job, vertex))).await;
+        Ok(Reading { job, plan: graph.plan.nodes, vertices, checkpoints, exceptions })
+    }
+}
+
+#[async_trait]
+impl Source for FlinkSource {
+    async fn read(&self, config: &Config) -> Result<Telemetry, SourceError> {
+        let overview: Overview = self.get(&["overview"]).await.map_err(|error| self.endpoint.blind(error))?;
+        let (jobs, name, now) = (self.wanted(overview.jobs), self.endpoint.name(), Timestamp::now());
+        let mut telemetry = Telemetry::default();
+        telemetry
+            .conditions
+            .extend(self.jobs.iter().filter(|job| !jobs.contains_key(*job)).map(|job| conditions::missing(job, now)));
+        if jobs.len() > MAX_JOBS {
+            return Err(SourceError::Blind(format!(
+                "{name} has more than {MAX_JOBS} jobs. Name those to watch in `jobs`"
+            )));
+        }
+        let mut readings = Vec::new();
+        for (job, reading) in join_all(jobs.into_iter().map(async |(name, job)| (name, self.job(job).await))).await {
+            match reading {
+                Ok(reading) => readings.push(reading),
+                Err(error) => telemetry.blind_spots.push(format!("{name} cannot show the job {job}: {error}")),
+            }
+        }
+        conditions::add(&readings, now, config, &mut telemetry);
+        match telemetry.conditions.is_empty() {
+            true => Err(SourceError::Blind(telemetry.blind_spots.pop().unwrap_or(format!("{name} has no jobs")))),
+            false => Ok(telemetry),
+        }
+    }
+}

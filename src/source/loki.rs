@@ -1,0 +1,148 @@
+//! Reads logs from Loki, the newest first, a page at a time.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
+
+use async_trait::async_trait;
+use jiff::Timestamp;
+use serde::Deserialize;
+use tokio::sync::Mutex;
+
+use super::{
+    Source, SourceError, component_in,
+    endpoint::{ApiError, Endpoint},
+    folder::uncoloured,
+};
+use crate::{
+    config::{Config, LokiConfig, duration},
+    record::{Labels, LogLine, Query, Telemetry, clip},
+};
+
+const ROUTE: &str = "loki/api/v1/query_range";
+const NANOS: i128 = 1_000_000_000;
+/// A shipper delivers lines late, so the end of the last reading is fetched again.
+const OVERLAP: i128 = 60 * NANOS;
+
+/// A line's time in nanoseconds, its component and its text. Pages overlap, and this drops the repeats.
+type Lines = BTreeSet<(i128, String, String)>;
+
+pub(crate) struct LokiSource {
+    config: LokiConfig,
+    endpoint: Endpoint,
+    at: Option<Timestamp>,
+    /// The last whole reading, with its end.
+    last: Mutex<Option<(i128, Lines)>>,
+}
+
+#[derive(Deserialize)]
+struct Reply {
+    data: Streams,
+}
+
+#[derive(Deserialize)]
+struct Streams {
+    result: Vec<Stream>,
+}
+
+#[derive(Deserialize)]
+struct Stream {
+    stream: Labels,
+    /// A time and a line, perhaps with metadata after them.
+    values: Vec<Vec<serde_json::Value>>,
+}
+
+impl LokiSource {
+    pub(crate) fn new(config: LokiConfig, at: Option<Timestamp>) -> Result<Self, SourceError> {
+        config.check().map_err(|advice| SourceError::BadInput(format!("Loki {advice}")))?;
+        Ok(Self { endpoint: Endpoint::new(config.access(), 1)?, config, at, last: Mutex::default() })
+    }
+
+    fn query(&self) -> String {
+        let selector = self.config.selector.trim();
+        if selector.starts_with('{') { selector.into() } else { format!("{{{selector}}}") }
+    }
+
+    /// Says what was left out, if anything was.
+    async fn fetch(
+        &self,
+        start: i128,
+        mut end: i128,
+        lines: &mut Lines,
+        config: &Config,
+    ) -> Result<Option<String>, ApiError> {
+        let (LokiConfig { page_lines, max_lines, .. }, mut lost) = (self.config.clone(), None);
+        while end > start {
+            let range = [("start", start.to_string()), ("end", end.to_string()), ("limit", page_lines.to_string())];
+            let reply: Reply = self.endpoint.get(ROUTE, &[&range[..], &[("query", self.query())]].concat()).await?;
+            let (mut count, mut oldest) = (0, end);
+            for Stream { stream, values } in reply.data.result {
+                let component = component_in(&stream, config).unwrap_or("system".into());
+                let read = |entry: &Vec<serde_json::Value>| {
+                    Some((
+                        entry.first()?.as_str()?.parse::<i128>().ok()?,
+                        clip(entry.get(1)?.as_str()?, 4096).to_owned(),
+                    ))
+                };
+                for (time, text) in values.iter().filter_map(read).filter(|(time, _)| (start..end).contains(time)) {
+                    (count, oldest) = (count + 1, oldest.min(time));
+                    lines.insert((time, component.clone(), text));
+                }
+            }
+            if count < page_lines {
+                break;
+            }
+            if lines.len() >= max_lines {
+                return Ok(Some(format!(
+                    "only the newest {} lines were read. Narrow `selector`, or raise `max_lines`",
+                    lines.len()
+                )));
+            }
+            // The end is exclusive, and lines can share a time.
+            if oldest + 1 == end {
+                lost = Some(format!("more than {page_lines} lines share one time, and the rest of them were not read"));
+            }
+            end = (oldest + 1).min(end - 1);
+        }
+        Ok(lost)
+    }
+}
+
+#[async_trait]
+impl Source for LokiSource {
+    async fn read(&self, config: &Config) -> Result<Telemetry, SourceError> {
+        let (now, window) =
+            (Timestamp::now().as_nanosecond(), duration(&self.config.window).unwrap_or_default().as_nanos() as i128);
+        let at = self.at.map_or(now, |at| at.as_nanosecond().min(now));
+        let (start, end, mut last) = (at - window, now.min(at + window / 4), self.last.lock().await);
+        let (from, mut lines) =
+            last.take().map_or((start, Lines::new()), |(until, lines)| (start.max(until - OVERLAP), lines));
+        lines.retain(|line| line.0 >= start);
+        let lost = self.fetch(from, end, &mut lines, config).await.map_err(|error| self.endpoint.blind(error))?;
+        if lines.is_empty() {
+            return Err(SourceError::Blind(format!("{} has no lines for {}", self.endpoint.name(), self.query())));
+        }
+        let time = |nanos| Timestamp::from_nanosecond(nanos).unwrap_or_default();
+        let mut link = self.endpoint.link(ROUTE);
+        link.query_pairs_mut().extend_pairs([
+            ("query", self.query()),
+            ("start", start.to_string()),
+            ("end", end.to_string()),
+        ]);
+        let origin = Arc::new(Query {
+            query: self.query(),
+            start: time(start),
+            end: time(end),
+            step_seconds: 0,
+            link: link.into(),
+        });
+        let mut logs: BTreeMap<String, Vec<LogLine>> = BTreeMap::new();
+        for (nanos, component, text) in &lines {
+            logs.entry(component.clone()).or_default().push(LogLine::new(time(*nanos), uncoloured(text).trim_end()));
+        }
+        *last = lost.is_none().then_some((end, lines));
+        let blind_spots = Vec::from_iter(lost.map(|lost| format!("{}: {lost}", self.endpoint.name())));
+        Ok(Telemetry { logs, log_origin: Some(origin), blind_spots, ..Telemetry::default() })
+    }
+}

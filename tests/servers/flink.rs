@@ -1,0 +1,71 @@
+//! Real Flink jobs: one with a slow operator, and one whose checkpoints fail. FLINK_HOME names the distribution.
+
+use std::{fs, process::Command, time::Duration};
+
+use serde_json::Value;
+
+use crate::{
+    fixtures::{Folder, assert_has},
+    server::{Server, free_port},
+};
+
+const TABLES: &str = "CREATE TABLE sink (hash STRING) WITH ('connector' = 'blackhole');
+CREATE TABLE words (word STRING) WITH ('connector' = 'datagen', 'rows-per-second' = '2000', 'fields.word.length' = '1000');
+SET 'pipeline.operator-chaining.enabled' = 'false';";
+
+#[tokio::test]
+async fn a_slow_operator_is_backpressure_and_a_failing_checkpoint_is_checkpoint_failure() {
+    let (home, folder) = (std::env::var("FLINK_HOME").expect("run .ci/servers"), Folder::empty());
+    let (script, rpc) = (|name| format!("{home}/bin/{name}.sh"), format!("-Djobmanager.rpc.port={}", free_port()));
+    let flags = ["start-foreground", &rpc, "-Drest.port={port}", "-Dmetrics.fetcher.update-interval=1s"];
+    let manager = Server::start(&script("jobmanager"), &flags, "/overview").await;
+    let flags = ["start-foreground", &rpc, "-Dtaskmanager.numberOfTaskSlots=2"];
+    let _worker = Server::start(&script("taskmanager"), &flags, "Successful registration at resource manager").await;
+    let submit = |name: &str, statements: &str| {
+        folder.write("job.sql", format!("{TABLES}\nSET 'pipeline.name' = '{name}';\n{statements}"));
+        let port = format!("-Drest.port={}", manager.url.rsplit(':').next().unwrap());
+        let ran = Command::new(script("sql-client"))
+            .args([&*port, "-f", "job.sql"])
+            .current_dir(folder.path())
+            .output()
+            .unwrap();
+        assert_has(&(String::from_utf8_lossy(&ran.stdout) + String::from_utf8_lossy(&ran.stderr)), "Job ID");
+    };
+    let until = async |job: &str, holds: fn(&Value) -> bool| {
+        folder.write("forkdx.toml", format!("flink = {{ url = '{}', jobs = ['{job}'] }}", manager.url));
+        let diagnose =
+            || folder.run(&["diagnose", "--config", "forkdx.toml", "--forks", "4", "--format", "json"]).json();
+        for _ in 0..60 {
+            match diagnose() {
+                report if holds(&report) => return report,
+                _ => tokio::time::sleep(Duration::from_secs(2)).await,
+            }
+        }
+        panic!("{job}: {}", diagnose());
+    };
+
+    let state = folder.path().join("state");
+    let checkpoints = format!(
+        "SET 'execution.checkpointing.interval' = '2s';\nSET 'execution.checkpointing.dir' = 'file://{}';\n\
+         SET 'execution.checkpointing.tolerable-failed-checkpoints' = '1000';",
+        state.display()
+    );
+    submit("orders", &format!("{checkpoints}\nINSERT INTO sink SELECT word FROM words;"));
+    until("orders", |report| report["outcome"] == "healthy").await;
+    tokio::time::sleep(Duration::from_secs(5)).await;
+    fs::rename(&state, folder.path().join("moved")).unwrap();
+    folder.write("state", "a file, where the folder was");
+    let report = until("orders", |report| report["outcome"] == "diagnosed").await;
+    assert_eq!(
+        [&report["anomaly_type"], &report["root_cause"]["component"]],
+        ["checkpoint_failure", "orders"],
+        "{}",
+        report["claims"]
+    );
+
+    submit("hashes", "INSERT INTO sink SELECT SHA512(REPEAT(word, 2000)) FROM words;");
+    let report = until("hashes", |report| report["outcome"] == "diagnosed").await;
+    assert_eq!((&report["anomaly_type"], report["conflicts"].as_array().unwrap().len()), (&"backpressure".into(), 0));
+    assert!(report["root_cause"]["component"].as_str().unwrap().starts_with("Calc"), "{}", report["claims"]);
+    assert_has(&folder.run(&["check", "--flink", &manager.url]).out, "Calc");
+}

@@ -1,0 +1,66 @@
+//! `forkdx eval`, and what must not change a ranking.
+
+use serde_json::Value;
+
+use crate::fixtures::{Folder, assert_has, demo, diagnose};
+
+#[test]
+fn eval_scores_each_fork_count_and_lists_the_misses() {
+    let folder = Folder::empty();
+    for (case, name) in [
+        ("sets/faults/a", "clear-cause"),
+        ("sets/faults/b", "ambiguous"),
+        ("sets/faults/c", "backpressure"),
+        ("sets/calm/a", "clear-cause"),
+    ] {
+        for file in ["metrics.csv", "topology.csv", "changes.csv", "alert.json"] {
+            folder.write(format!("{case}/{file}"), std::fs::read(demo(name).join(file)).unwrap());
+        }
+    }
+    folder.write(
+        "sets/faults/labels.csv",
+        "Case;Component;Fault\na;thumbnailer;cpu\nb;ledger;memory_pressure\nc;nobody;\n",
+    );
+    let result = folder.run(&["eval", "sets", "--forks", "1,4", "--format", "json"]).json();
+    let figure = |set: usize, name: &str| -> &Value {
+        result["sets"][set]["figures"].as_array().unwrap().iter().find(|one| one["name"] == name).unwrap()
+    };
+    let thirds = |name| (figure(3, name)["mean"].as_f64().unwrap() * 3.0).round();
+    assert_eq!(["top1", "top3", "conflict", "silent"].map(thirds), [1.0, 2.0, 1.0, 1.0]);
+    assert_eq!((&figure(3, "kind")["mean"], &figure(0, "false_alarm")["mean"]), (&0.5.into(), &1.0.into()));
+    let text = folder.run(&["eval", "sets/faults", "--forks", "1,4"]).out;
+    for part in [
+        "0.33 (0.06-0.79) of 3",
+        "[flagged; it was ledger, place 2]",
+        "[SILENT; it was nobody",
+        "agent_diagnostic_forks = 1",
+    ] {
+        assert_has(&text, part);
+    }
+    assert_has(&folder.write("sets/faults/d/metrics.csv", "").run(&["eval", "sets"]).err, "has no row for d");
+}
+
+#[tokio::test]
+async fn renaming_components_and_shuffling_columns_change_no_score() {
+    let (folder, mut random) = (Folder::of("ambiguous"), fastrand::Rng::with_seed(7));
+    let scores = async || {
+        Vec::from_iter(
+            diagnose(folder.remove("logs").write("logs/.keep", "").path(), 4)
+                .await
+                .suspects
+                .into_iter()
+                .map(|one| (one.component, one.score)),
+        )
+    };
+    let before = scores().await;
+    let rename = |text: String| text.replace("fraud", "zeta").replace("ledger", "alpha").replace("checkout", "db_cpu");
+    for file in ["metrics.csv", "topology.csv", "changes.csv", "alert.json"] {
+        folder.edit(file, rename);
+    }
+    let mut order = Vec::from_iter(0..folder.read("metrics.csv").lines().next().unwrap().split(',').count());
+    random.shuffle(&mut order);
+    let shuffled =
+        |line: &str| Vec::from_iter(order.iter().map(|at| line.split(',').nth(*at).unwrap())).join(",") + "\n";
+    folder.edit("metrics.csv", |text| text.lines().map(shuffled).collect());
+    assert_eq!(scores().await[..3], Vec::from_iter(before.into_iter().map(|(name, score)| (rename(name), score)))[..3]);
+}
