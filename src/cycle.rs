@@ -14,8 +14,8 @@ use crate::{
     executor::ForkResult,
     pool,
     record::{
-        Alert, AnomalyType, Document, Evidence, Outcome, Report, SCHEMA_VERSION, Severity, SourceId, SourceRecord,
-        Telemetry, cycle_id,
+        Alert, AnomalyType, Document, Evidence, Outcome, Picture, Report, SCHEMA_VERSION, Severity, SourceId,
+        SourceRecord, Telemetry, cycle_id,
     },
     source::{self, Source, SourceError, corpus},
 };
@@ -70,7 +70,9 @@ async fn diagnose(engine: &Engine, baseline: Arc<Baseline>, mut report: Report) 
         report.fallback = Some(fallback);
         results = investigate(&offline, &baseline, &mut report).await;
     }
+    let fork_seconds = results.iter().map(|result| result.seconds).collect();
     let mut report = merge(report, results, corpus::deciding_check);
+    report.picture = Picture { fork_seconds, ..picture(&report, &baseline, engine) };
     advise(engine, &mut report).await;
     report
 }
@@ -79,7 +81,7 @@ async fn diagnose(engine: &Engine, baseline: Arc<Baseline>, mut report: Report) 
 async fn investigate(engine: &Engine, baseline: &Arc<Baseline>, report: &mut Report) -> Vec<ForkResult> {
     let executor = Arc::new(engine.executor(Board::default(), report.started_at));
     let seeds = Seeds::new(&executor, baseline).await;
-    let results = run_forks(&executor, seeds.tasks, seeds.budget).await;
+    let results = run_forks(&executor, seeds.tasks, seeds.budget, &*engine.progress).await;
     (report.reasoner, report.untested_hypotheses) = (engine.reasoner.name().to_owned(), seeds.untested);
     report.notes.extend(
         seeds.notes.into_iter().chain(executor.notes()).filter(|note| !report.notes.contains(note)).collect::<Vec<_>>(),
@@ -128,6 +130,15 @@ fn describe(report: &mut Report, baseline: &Baseline) {
     report.suspects = baseline.suspects();
     report.affected_components = baseline.affected_components();
     report.blind_spots.clone_from(&baseline.telemetry.blind_spots);
+}
+
+/// The root cause's series come first.
+fn picture(report: &Report, baseline: &Baseline, engine: &Engine) -> Picture {
+    let sides = report.conflicts.iter().flat_map(|conflict| [&conflict.claim_a_id, &conflict.claim_b_id]);
+    let leading =
+        sides.chain(report.root_cause.iter().flat_map(|cause| &cause.claim_ids)).filter_map(|id| report.claim(id));
+    let cited = leading.chain(&report.claims).flat_map(|claim| &claim.evidence);
+    baseline.picture(cited.filter_map(|cited| report.source(&cited.source_id)?.document.shift()), &engine.config)
 }
 
 /// Quotes the team's own documents, then the runbook. They are filed as subtask 0 of the fork whose verdict they

@@ -18,6 +18,8 @@ pub struct Engine {
     pub(crate) config: Arc<Config>,
     pub(crate) reasoner: Arc<dyn Reasoner>,
     pub(crate) corpus: Arc<Corpus>,
+    /// Told how many forks have ended, and how many there are.
+    pub(crate) progress: Arc<dyn Fn(usize, usize) + Send + Sync>,
 }
 
 impl Engine {
@@ -32,7 +34,7 @@ impl Engine {
             Some(model) => Arc::new(ModelReasoner::new(model, &config, wire)),
             None => Arc::new(OfflineReasoner::new()),
         };
-        Ok(Self { config: Arc::new(config), reasoner, corpus: Arc::default() })
+        Ok(Self { config: Arc::new(config), reasoner, corpus: Arc::default(), progress: Arc::new(|_, _| {}) })
     }
 
     /// The engine that answers when the model cannot, unless that is turned off. It costs nothing, so it has no budget.
@@ -41,7 +43,7 @@ impl Engine {
         let mode = self.config.agent_hypothesis_mode;
         let agent_hypothesis_mode = if mode == HypothesisMode::Llm { HypothesisMode::Map } else { mode };
         let config = Config { model: None, budget: Budget::default(), agent_hypothesis_mode, ..(*self.config).clone() };
-        Some(Self { config: Arc::new(config), reasoner: Arc::new(OfflineReasoner::new()), corpus: self.corpus.clone() })
+        Some(Self { config: Arc::new(config), reasoner: Arc::new(OfflineReasoner::new()), ..self.clone() })
     }
 
     /// The same reasoner and corpus, under other settings.

@@ -68,8 +68,9 @@ pub async fn ask(engine: &Engine, question: &str, board: &mut Board) -> Answer {
 async fn research(engine: &Engine, board: &Board, answer: &mut Answer) -> Vec<ForkResult> {
     let executor = Arc::new(engine.executor(board.clone(), answer.started_at));
     let span = tracing::error_span!("question", id = answer.cycle_id);
-    let results =
-        run_forks(&executor, vec![Task::answer(&answer.question)], engine.config.budget).instrument(span).await;
+    let results = run_forks(&executor, vec![Task::answer(&answer.question)], engine.config.budget, &*engine.progress)
+        .instrument(span)
+        .await;
     answer.reasoner = engine.reasoner.name().to_owned();
     answer.notes.extend(executor.notes());
     answer.usage = answer.usage.then(executor.usage());

@@ -4,7 +4,9 @@ mod corpus;
 mod detection;
 mod forks;
 mod measure;
+mod pages;
 mod prometheus;
+mod replicas;
 mod service;
 
 #[expect(dead_code, reason = "the tests use more of it")]
@@ -16,6 +18,9 @@ mod history;
 #[expect(dead_code, reason = "the tests use more of it")]
 #[path = "../../tests/suite/investigator.rs"]
 mod investigator;
+#[expect(dead_code, reason = "the tests use more of it")]
+#[path = "../../tests/servers/postgres.rs"]
+mod postgres;
 #[expect(dead_code, reason = "the tests use more of it")]
 #[path = "../../tests/suite/service.rs"]
 mod running;
@@ -33,6 +38,8 @@ fn main() -> anyhow::Result<()> {
         ("forks", forks::run),
         ("prometheus", prometheus::run),
         ("service", service::run),
+        ("pages", pages::run),
+        ("replicas", replicas::run),
     ];
     for (name, run) in parts.into_iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|word| word == name))
     {

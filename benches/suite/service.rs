@@ -78,7 +78,7 @@ pub(crate) async fn run() -> Result<()> {
     );
     drop(peer);
 
-    let folder = watching(0.002);
+    let folder = watching(0.01);
     let service = Service::start(&folder).await;
     for cycles in [1000.0, 5000.0, 10_000.0] {
         while counter(&service, "forkdx_cycles_total").await < cycles {

@@ -97,6 +97,7 @@ pub(super) fn shown(answer: &Answer, format: Format) -> Result<String> {
     match format {
         Format::Text => Ok(answer.to_text()),
         Format::Json => json(answer),
+        Format::Html => Ok(answer.to_html()),
         Format::Markdown => Ok(answer.to_markdown()),
     }
 }

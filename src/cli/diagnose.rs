@@ -1,10 +1,11 @@
 //! `forkdx diagnose`
 
-use std::path::PathBuf;
+use std::{io::IsTerminal, path::PathBuf, sync::Arc, time::Duration};
 
 use anyhow::{Context, Result, bail, ensure};
 use async_trait::async_trait;
 use clap::Args;
+use indicatif::ProgressBar;
 use serde_json::json;
 
 use super::{Exit, Format, json, live::Live, run::RunOptions};
@@ -12,6 +13,7 @@ use crate::{
     config::Config,
     cycle::run_cycle,
     record::{Alert, Outcome, Telemetry, Trace},
+    render::Look,
     source::{self, FolderSource, Source, SourceError},
 };
 
@@ -74,10 +76,17 @@ impl Diagnose {
             source::read_alerts(&source::read_text(&path)?, &config).with_context(|| path.display().to_string())
         };
         let incident = Incident { source, alerts: self.alert.map(read_alerts).transpose()?, save: self.save };
-        let (engine, mut trace) = (self.options.engine(config).await?, self.options.trace_file()?);
-        let report = run_cycle(&engine, &incident).await?;
+        let (mut engine, mut trace) = (self.options.engine(config).await?, self.options.trace_file()?);
+        let spinner = ProgressBar::new_spinner().with_message("Reading");
+        let told = spinner.clone();
+        engine.progress = Arc::new(move |ended, all| told.set_message(format!("{ended} of {all} forks have ended")));
+        spinner.enable_steady_tick(Duration::from_millis(200));
+        let report = run_cycle(&engine, &incident).await;
+        spinner.finish_and_clear();
+        let report = report?;
         self.options.print(&match self.options.format {
-            Format::Text => report.to_text(),
+            Format::Text => report.to_terminal(look()),
+            Format::Html => report.to_html(),
             Format::Json => json(&report)?,
             Format::Markdown => report.to_markdown(),
         })?;
@@ -86,5 +95,15 @@ impl Diagnose {
         let task = self.path.map_or("prometheus".into(), |path| path.display().to_string());
         trace.add(&Trace::new(&task, &report.reasoner, report.started_at, &report.trace, meta))?;
         Ok(Exit::of(&report.verification, report.outcome == Outcome::Failed))
+    }
+}
+
+fn look() -> Look {
+    let is_drab = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
+        || std::env::var_os("TERM").is_some_and(|name| name == "dumb");
+    match (std::io::stdout().is_terminal(), is_drab) {
+        (false, _) => Look::Plain,
+        (true, true) => Look::Sparklines,
+        (true, false) => Look::Colour,
     }
 }

@@ -1,6 +1,8 @@
 //! `forkdx incidents`: a client of the service's API.
 
-use anyhow::Result;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
 use clap::{Args, Subcommand};
 use reqwest::Method;
 use serde_json::{Value, json};
@@ -9,8 +11,9 @@ use super::{Exit, Format, json, print};
 use crate::{
     client::Client,
     config::Config,
-    record::{Incident, Mark, Side},
+    record::{Incident, Mark, Side, counted},
     render::printable,
+    source,
 };
 
 #[derive(Args)]
@@ -78,6 +81,8 @@ enum Action {
     Retry { id: String },
     /// Print the audit trail as JSON Lines
     Audit,
+    /// Write the incidents that were marked right or wrong as a set for `forkdx eval`
+    Export { folder: PathBuf },
 }
 
 impl Incidents {
@@ -117,6 +122,7 @@ impl Incidents {
             Action::Unsilence { id } => api.json(Method::DELETE, &["silences", &id], Value::Null).await?,
             Action::Notifications => api.json(Method::GET, &["notifications"], json!({ "state": "parked" })).await?,
             Action::Retry { id } => post(&["notifications", &id, "retry"], Value::Null).await?,
+            Action::Export { folder } => return export(&api, &folder, target).await,
             Action::Audit => return audit(&api).await,
         };
         print(&shown(reply, format)?)?;
@@ -156,4 +162,36 @@ async fn audit(api: &Client) -> Result<Exit> {
         after = serde_json::from_str::<Value>(last)?["id"].take();
         print(&page)?;
     }
+}
+
+async fn export(api: &Client, folder: &Path, target: Option<String>) -> Result<Exit> {
+    source::check_unused(folder)?;
+    let (mut labels, mut offset) = (Vec::new(), 0);
+    loop {
+        let page =
+            api.get(&["incidents"], json!({ "target": target, "offset": offset, "limit": 1000 })).await?["incidents"]
+                .take();
+        let page: Vec<Incident> = serde_json::from_value(page)?;
+        for (id, feedback) in page.iter().filter_map(|incident| Some((&incident.id, incident.feedback.as_ref()?))) {
+            ensure!(id.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-'), "that server is not forkdx");
+            match (&feedback.component, api.bytes(Method::GET, &["incidents", id, "folder"], Value::Null).await) {
+                (None, _) => eprintln!("Skipped {id}: its true component is unknown. Mark it again with --component."),
+                (_, Err(error)) => eprintln!("Skipped {id}: {}", printable(&error.to_string())),
+                (Some(component), Ok(archive)) => {
+                    source::unpack(&archive, &folder.join(id))?;
+                    let whole = api.get(&["incidents", id], Value::Null).await?;
+                    let fault = whole["report"]["anomaly_type"].as_str().filter(|_| feedback.diagnosis == Mark::Right);
+                    labels.push([id.clone(), component.clone(), fault.unwrap_or_default().into()]);
+                }
+            }
+        }
+        offset += page.len();
+        if page.is_empty() {
+            break;
+        }
+    }
+    ensure!(!labels.is_empty(), "no incident has been marked. Use `forkdx incidents mark`");
+    let count = counted(labels.len(), "incident");
+    std::fs::write(folder.join("labels.csv"), source::csv_table(["case", "component", "fault"], labels.into_iter())?)?;
+    print(&format!("Exported {count}. Next: forkdx eval {} --forks 1,2,4,8\n", folder.display())).map(|()| Exit::Done)
 }

@@ -2,6 +2,7 @@
 
 mod ask;
 mod check;
+mod database;
 mod diagnose;
 mod eval;
 mod incidents;
@@ -19,7 +20,7 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use clap::{ArgAction, Args, Parser, Subcommand, ValueEnum};
+use clap::{ArgAction, Args, CommandFactory, Parser, Subcommand, ValueEnum};
 use tracing_subscriber::EnvFilter;
 
 use crate::{
@@ -68,6 +69,12 @@ enum Command {
     Mcp(mcp::Mcp),
     /// Validate the config and try each service that it names, or show how a folder is understood
     Check(check::Check),
+    /// Copy the service's SQLite database, consistently, while it runs
+    Backup(database::Backup),
+    /// Copy a stopped service's SQLite database into PostgreSQL
+    Migrate(database::Migrate),
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Args)]
@@ -104,6 +111,8 @@ enum Format {
     Text,
     Json,
     Markdown,
+    /// One file with charts, for `diagnose` and `ask`
+    Html,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -147,6 +156,9 @@ pub async fn main() -> ExitCode {
         (Ok(config), Command::Check(command)) => command.run(config).await,
         (Ok(config), Command::Eval(command)) => command.run(config).await,
         (Ok(config), Command::Mcp(command)) => command.run(config).await,
+        (Ok(config), Command::Backup(command)) => command.run(config).await,
+        (Ok(config), Command::Migrate(command)) => command.run(config).await,
+        (Ok(_), Command::Completions { shell }) => completions(shell),
         (Ok(config), Command::Serve(command)) => command.run(config).await,
         (Ok(config), Command::Incidents(command)) => command.run(config).await,
         (Ok(config), Command::Verify(command)) => command.run(config).await,
@@ -156,6 +168,12 @@ pub async fn main() -> ExitCode {
         Exit::BadInput
     });
     ExitCode::from(exit as u8)
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<Exit> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "forkdx", &mut script);
+    print(&String::from_utf8(script)?).map(|()| Exit::Done)
 }
 
 /// Writes to standard output. A reader that has seen enough, such as `head`, is no error.

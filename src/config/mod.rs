@@ -79,6 +79,8 @@ pub struct Config {
     pub hypotheses: Vec<Hypothesis>,
     pub(crate) listen: std::net::SocketAddr,
     pub(crate) database: String,
+    /// Cycles that one replica runs at once.
+    pub(crate) workers: usize,
     /// The service's address in links.
     pub(crate) external_url: Option<String>,
     /// Record incidents, and send nothing.
@@ -157,6 +159,7 @@ impl Default for Config {
             hypotheses: Vec::new(),
             listen: ([127, 0, 0, 1], 7878).into(),
             database: "forkdx.db".into(),
+            workers: 64,
             external_url: None,
             shadow: false,
             heartbeat_url: None,

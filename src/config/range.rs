@@ -35,6 +35,7 @@ impl Config {
             ("agent_max_tool_rounds", f64::from(self.agent_max_tool_rounds), 1.0, 1000.0),
             ("agent_max_tokens", f64::from(self.agent_max_tokens), 1.0, 1e7),
             ("agent_monitor_interval", self.agent_monitor_interval, 0.01, 7.0 * DAY),
+            ("workers", self.workers as f64, 1.0, 10_000.0),
             ("budget.seconds", self.budget.seconds.unwrap_or(0.0), 0.0, DAY),
             ("budget.cost", self.budget.cost.unwrap_or(0.0), 0.0, 1e6),
             ("budget.daily_cost", self.budget.daily_cost.unwrap_or(0.0), 0.0, 1e6),

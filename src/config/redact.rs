@@ -1,6 +1,6 @@
 //! Masks secrets in text from outside, before any source records it.
 
-use std::{borrow::Cow, sync::LazyLock};
+use std::{borrow::Cow, sync::OnceLock};
 
 use regex::Captures;
 
@@ -8,22 +8,45 @@ use super::{Config, Pattern};
 
 const MASK: &str = "[REDACTED]";
 
+/// Each pattern with clues, of which any text that it matches holds one. It is compiled only once a clue is seen.
 /// Where a pattern has a group named `secret`, only that group is masked.
-static BUILT_IN: LazyLock<Vec<Pattern>> = LazyLock::new(|| {
-    [
-        r"-----BEGIN [A-Z ]*PRIVATE KEY-----(?s:.*?)(?:-----END [A-Z ]*PRIVATE KEY-----|$)",
-        r"://[^\s/:@]*:(?<secret>[^\s/]+)@",
+const BUILT_IN: [(&[&str], &str); 9] = [
+    (&["-----begin"], r"-----BEGIN [A-Z ]*PRIVATE KEY-----(?s:.*?)(?:-----END [A-Z ]*PRIVATE KEY-----|$)"),
+    (&["://"], r"://[^\s/:@]*:(?<secret>[^\s/]+)@"),
+    (
+        &["authorization", "cookie"],
         r#"\b(?:authorization|cookie)\\?["']?\s*[:=]\s*\\?["']?(?:(?:bearer|basic|token|digest)\s+)?(?<secret>[^\s"'\\]+)"#,
-        r"\bbearer\s+(?<secret>[\w.~+/=-]*[\d._-][\w.~+/=-]{6,}|[\w.~+/=-]{16,})",
+    ),
+    (&["bearer"], r"\bbearer\s+(?<secret>[\w.~+/=-]*[\d._-][\w.~+/=-]{6,}|[\w.~+/=-]{16,})"),
+    (
+        &["pass", "pwd", "secret", "token", "credential", "signature", "key"],
         r#"(?:password|passwd|pwd|passphrase|secret|token|credentials?|signature|(?:api|access|secret|private|routing)[_-]?key)\\?["']?\s*[:=]\s*(?<secret>\\?"[^"]*"|'[^']*'|[^\s"'&,;)}]+)"#,
-        r"--(?:password|token|api-key)\s+(?<secret>\S+)",
-        r"\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*",
+    ),
+    (&["--"], r"--(?:password|token|api-key)\s+(?<secret>\S+)"),
+    (&["eyj"], r"\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*"),
+    (
+        &[
+            "akia",
+            "asia",
+            "aiza",
+            "ghp_",
+            "gho_",
+            "ghu_",
+            "ghs_",
+            "ghr_",
+            "github_pat",
+            "glpat",
+            "xox",
+            "sk-",
+            "sk_",
+            "rk-",
+            "rk_",
+        ],
         r"\b(?-i:(?:AKIA|ASIA)[0-9A-Z]{16}|AIza[\w-]{35}|gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{20,}|xox[a-z]-[\w-]{10,}|[sr]k[-_][\w-]{20,})",
-        r"hooks\.slack\.com/services/(?<secret>[\w/]+)",
-    ]
-    .map(|pattern| Pattern::try_from(pattern.to_owned()).expect("valid built-in pattern"))
-    .into()
-});
+    ),
+    (&["hooks.slack"], r"hooks\.slack\.com/services/(?<secret>[\w/]+)"),
+];
+static COMPILED: [OnceLock<Pattern>; 9] = [const { OnceLock::new() }; 9];
 
 /// The built-in patterns and the user's.
 #[derive(Clone, Default)]
@@ -56,7 +79,13 @@ impl Redactor {
         if !self.keys.is_empty() {
             *text = self.mask_keys(text);
         }
-        for Pattern(pattern) in BUILT_IN.iter().chain(&self.patterns) {
+        let lower = text.to_ascii_lowercase();
+        let likely =
+            BUILT_IN.iter().zip(&COMPILED).filter(|((clues, _), _)| clues.iter().any(|clue| lower.contains(clue)));
+        let likely = likely.map(|((_, text), cell)| {
+            cell.get_or_init(|| Pattern::try_from(text.to_string()).expect("valid built-in pattern"))
+        });
+        for Pattern(pattern) in likely.chain(&self.patterns) {
             let masked = pattern.replace_all(text, |found: &Captures<'_>| match found.name("secret") {
                 Some(secret) => {
                     let whole = found.get_match();

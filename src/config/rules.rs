@@ -24,6 +24,20 @@ impl TryFrom<String> for Pattern {
     }
 }
 
+/// The same, for names. These are short and few, so this engine's quick start outweighs its slow search.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "String")]
+struct NamePattern(regex_lite::Regex);
+
+impl TryFrom<String> for NamePattern {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let regex = regex_lite::RegexBuilder::new(&text).case_insensitive(true).build();
+        regex.map(Self).map_err(|error| format!("not a valid regular expression: {error}"))
+    }
+}
+
 /// The direction in which a metric's move is harmful.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -37,8 +51,8 @@ pub(crate) enum Worse {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct MetricRule {
-    pattern: Pattern,
-    unless: Option<Pattern>,
+    pattern: NamePattern,
+    unless: Option<NamePattern>,
     signal: Option<Signal>,
     #[serde(default)]
     worse: Worse,
@@ -58,7 +72,7 @@ pub(crate) struct LogRule {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct NoiseFloor {
-    pattern: Pattern,
+    pattern: NamePattern,
     floor: f64,
 }
 
@@ -75,8 +89,23 @@ pub(crate) struct Meaning {
     pub(crate) floor: f64,
 }
 
-static BUILT_IN: LazyLock<Config> =
-    LazyLock::new(|| toml::from_str(include_str!("../../config/signals.toml")).expect("valid built-in rules"));
+#[derive(Deserialize)]
+struct ForMetrics {
+    metric_rule: Vec<MetricRule>,
+    noise_floor: Vec<NoiseFloor>,
+}
+
+#[derive(Deserialize)]
+struct ForLogs {
+    log_rule: Vec<LogRule>,
+}
+
+fn built_in<T: serde::de::DeserializeOwned>() -> T {
+    toml::from_str(include_str!("../../config/signals.toml")).expect("valid built-in rules")
+}
+
+static BUILT_IN: LazyLock<ForMetrics> = LazyLock::new(built_in);
+static BUILT_IN_FOR_LOGS: LazyLock<ForLogs> = LazyLock::new(built_in);
 
 /// The user's rules, then the built-in ones.
 #[derive(Clone, Copy)]
@@ -87,9 +116,9 @@ impl Rules<'_> {
     pub(crate) fn metric(self, name: &str) -> Option<Meaning> {
         let words = words(name);
         let has = |wanted: &[&str]| words.split(' ').any(|word| wanted.contains(&word));
-        let matches = |pattern: &Pattern| pattern.0.is_match(&words);
+        let matches = |pattern: &NamePattern| pattern.0.is_match(&words);
         let own = self.0.metric_rule.iter().find(|rule| {
-            let matches = |pattern: &Pattern| matches(pattern) || pattern.0.is_match(name);
+            let matches = |pattern: &NamePattern| matches(pattern) || pattern.0.is_match(name);
             matches(&rule.pattern) && !rule.unless.as_ref().is_some_and(matches)
         });
         let rule = own.or_else(|| {
@@ -126,7 +155,7 @@ impl Rules<'_> {
         self.0
             .log_rule
             .iter()
-            .chain(&BUILT_IN.log_rule)
+            .chain(&BUILT_IN_FOR_LOGS.log_rule)
             .find(|rule| rule.pattern.0.is_match(line))
             .map(|rule| rule.signal)
     }

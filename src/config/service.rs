@@ -187,6 +187,13 @@ impl Config {
         }) {
             return Err(Invalid::new(key, "needs a length of time, such as \"30m\" or \"90d\""));
         }
+        let is_plain = |url: Url| {
+            !url.path().contains("//")
+                && url.path().bytes().all(|byte| byte.is_ascii_alphanumeric() || b"/-_.~".contains(&byte))
+        };
+        if !self.external_url.iter().flat_map(|url| Url::parse(url)).all(is_plain) {
+            return Err(Invalid::new("external_url", "needs a path of letters, digits and dashes"));
+        }
         match [("external_url", &self.external_url), ("heartbeat_url", &self.heartbeat_url)]
             .into_iter()
             .find(|(_, url)| !url.iter().all(|url| is_http(url)))

@@ -9,7 +9,7 @@ use std::{
 };
 
 use backon::{ExponentialBuilder, Retryable};
-use futures::future::join_all;
+use futures::{FutureExt, future::join_all};
 use jiff::Timestamp;
 use serde_json::json;
 use tokio::{
@@ -28,19 +28,28 @@ use crate::{
 };
 
 /// A result for every task. Dropping the future stops all of them.
-pub(crate) async fn run_forks(executor: &Arc<Executor>, tasks: Vec<Task>, budget: Budget) -> Vec<ForkResult> {
+pub(crate) async fn run_forks(
+    executor: &Arc<Executor>,
+    tasks: Vec<Task>,
+    budget: Budget,
+    progress: &(dyn Fn(usize, usize) + Send + Sync),
+) -> Vec<ForkResult> {
+    let ended = &AtomicU32::new(0);
+    progress(0, tasks.len());
     // At the error level, so that the span's fields are on every line whatever the filter.
     let count = tasks.len();
     let forks = tasks.into_iter().map(|task| (tracing::error_span!("fork", index = task.fork), task));
     let supervised = forks.map(|(span, task)| {
         let ledger = Arc::new(executor.ledger(Some(task.fork), budget.share(task.fork, count)));
-        supervise(executor, task, ledger).instrument(span)
+        supervise(executor, task, ledger)
+            .instrument(span)
+            .inspect(move |_| progress(ended.fetch_add(1, Relaxed) as usize + 1, count))
     });
     join_all(supervised).await
 }
 
 async fn supervise(executor: &Arc<Executor>, task: Task, ledger: Arc<Ledger>) -> ForkResult {
-    let (index, hypothesis) = (task.fork, task.hypothesis.clone());
+    let (index, hypothesis, began) = (task.fork, task.hypothesis.clone(), Instant::now());
     let attempts = Arc::new(AtomicU32::new(0));
     let handle = AbortOnDropHandle::new(tokio::spawn(
         attempt(executor.clone(), task, ledger.clone(), attempts.clone()).in_current_span(),
@@ -63,7 +72,7 @@ async fn supervise(executor: &Arc<Executor>, task: Task, ledger: Arc<Ledger>) ->
     let ending = json!({ "value": result.record.status, "component": result.record.component });
     ledger.trace(StepKind::Result, "fork", Timestamp::now(), ending);
     (result.record.usage, result.trace) = (ledger.usage(), ledger.take_trace());
-    result.record.attempts = attempts.load(Relaxed);
+    (result.record.attempts, result.seconds) = (attempts.load(Relaxed), began.elapsed().as_secs_f64());
     (result.record.hypothesis_id, result.record.hypothesis) = hypothesis.map(|seed| (seed.id, seed.statement)).unzip();
     tracing::debug!(status = result.record.status.as_str(), attempts = result.record.attempts, "fork ended");
     result

@@ -8,6 +8,7 @@ mod graph;
 mod level;
 mod logs;
 mod patterns;
+mod picture;
 mod rank;
 mod traces;
 mod track;

@@ -89,7 +89,7 @@ pub(super) fn judge(task: &Task, synthesis: Synthesis, progress: Progress) -> Fo
         (Verdict::Answered | Verdict::Inconclusive, _) => {}
     }
     record.claim_ids = claims.iter().map(|claim| claim.claim_id.clone()).collect();
-    ForkResult { record, sources, claims, rejected, steps, trace: Vec::new() }
+    ForkResult { record, sources, claims, rejected, steps, trace: Vec::new(), seconds: 0.0 }
 }
 
 /// The most confidence that the cited documents allow in this kind of fault on this component, or why they allow none.

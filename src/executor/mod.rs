@@ -25,6 +25,7 @@ use crate::{
 /// What a fork hands to the merge, under its own ids.
 #[derive(Clone, Debug)]
 pub(crate) struct ForkResult {
+    pub(crate) seconds: f64,
     pub(crate) record: ForkRecord,
     pub(crate) sources: Vec<SourceRecord>,
     pub(crate) claims: Vec<Claim>,
@@ -37,6 +38,7 @@ impl ForkResult {
     pub(crate) fn new(index: usize, status: ForkStatus) -> Self {
         let record = ForkRecord::new(index, status);
         Self {
+            seconds: 0.0,
             record,
             sources: Vec::new(),
             claims: Vec::new(),

@@ -28,17 +28,39 @@ pub(crate) fn decide(
     side: Side,
     signature: Signature,
 ) -> Result<Decision, Refusal> {
-    let report = &incident.report;
-    let conflict = report.conflicts.iter().find(|conflict| conflict.conflict_id.as_str() == conflict_id);
-    let [a, b] = conflict
-        .and_then(|conflict| sides(report, conflict))
+    let conflict = incident.report.conflicts.iter().find(|conflict| conflict.conflict_id.as_str() == conflict_id);
+    let [(a, _), (b, _)] = conflict
+        .and_then(|conflict| sides(&incident.report, conflict))
         .ok_or_else(|| Refusal::NoSuchConflict(conflict_id.to_owned()))?;
-    let is_between =
-        |decision: &&Decision| [&decision.chosen, &decision.rejected].iter().all(|name| [&a.0, &b.0].contains(name));
+    if side == Side::A {
+        decide_between(incident, &a, &b, signature)
+    } else {
+        decide_between(incident, &b, &a, signature)
+    }
+}
+
+/// Ids and sides may differ from one cycle to the next, so a page names the answers.
+pub(crate) fn decide_between(
+    incident: &mut Incident,
+    chosen: &str,
+    rejected: &str,
+    signature: Signature,
+) -> Result<Decision, Refusal> {
+    let is_between = |decision: &&Decision| {
+        [&decision.chosen, &decision.rejected].iter().all(|name| [chosen, rejected].contains(&name.as_str()))
+    };
     if let Some(earlier) = incident.decisions.iter().find(is_between) {
         return Err(Refusal::AlreadyDecided(Box::new(earlier.clone())));
     }
-    let ((chosen, component), (rejected, _)) = if side == Side::A { (a, b) } else { (b, a) };
+    let mut pairs = incident
+        .report
+        .conflicts
+        .iter()
+        .filter_map(|conflict| sides(&incident.report, conflict))
+        .flat_map(|[a, b]| [(a.clone(), b.clone()), (b, a)]);
+    let ((chosen, component), (rejected, _)) = pairs
+        .find(|(a, b)| a.0 == chosen && b.0 == rejected)
+        .ok_or_else(|| Refusal::NoSuchConflict(format!("between {chosen} and {rejected}")))?;
     let decision = Decision { chosen, rejected, component, signature };
     incident.decisions.push(decision.clone());
     apply_decisions(incident);

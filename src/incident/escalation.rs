@@ -16,11 +16,7 @@ pub(crate) fn escalate(
     config: &Config,
     now: Timestamp,
 ) -> Vec<(Notification, Vec<String>)> {
-    let covers = |silence: &Silence| {
-        let is_for = silence.target.iter().all(|target| *target == incident.target)
-            && silence.incident_id.iter().all(|id| *id == incident.id);
-        is_for && incident.has_labels(&silence.labels) && now < silence.ends_at
-    };
+    let covers = |silence: &Silence| silence.covers(incident) && now < silence.ends_at;
     let events = match (incident.is_open(), incident.course.told.events) {
         (false, 0) => Vec::new(),
         (false, _) => vec![Event::Resolved],

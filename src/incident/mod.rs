@@ -5,7 +5,7 @@ mod escalation;
 mod lifecycle;
 mod watch;
 
-pub(crate) use decision::{Refusal, decide};
+pub(crate) use decision::{Refusal, decide, decide_between};
 pub(crate) use escalation::escalate;
 pub(crate) use watch::{Memory, advance};
 

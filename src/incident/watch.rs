@@ -15,6 +15,7 @@ use crate::{
     engine::Engine,
     pool,
     record::{Alert, Incident, IncidentKind, Received, Shift, Telemetry, Usage, Window},
+    source::archive,
 };
 
 /// A storm beyond this many faults joins the first.
@@ -22,6 +23,8 @@ const MAX_OPEN: usize = 20;
 const ALERTS_A_REPORT: usize = 20;
 /// A cause that returns within this time is flapping.
 const FLAP_TIME: SignedDuration = SignedDuration::from_mins(30);
+/// Of each log, and of each component's spans.
+const KEPT_ENTRIES: usize = 20_000;
 const KEPT_PAST: usize = 20;
 
 /// What the service knows of one target.
@@ -32,6 +35,8 @@ pub(crate) struct Memory {
     /// Those that are firing, or that no incident has yet.
     pub(crate) alerts: Vec<Received>,
     pub(crate) past: Vec<Past>,
+    /// The telemetry that a cycle wants kept, by incident.
+    pub(crate) folders: Vec<(String, Vec<u8>)>,
 }
 
 /// A resolved incident, for as long as it may lie in a source's window.
@@ -63,10 +68,22 @@ pub(crate) async fn advance(
     match sight {
         Ok(to_diagnose) => {
             for (at, baseline) in to_diagnose {
-                let (fingerprint, report) = (baseline.fingerprint(), explain(engine, Arc::new(baseline)).await);
+                let (baseline, incident) = (Arc::new(baseline), &mut memory.incidents[at]);
+                let (fingerprint, report) = (baseline.fingerprint(), explain(engine, baseline.clone()).await);
                 usage = usage.then(report.usage.clone());
-                memory.incidents[at].course.fingerprint = fingerprint;
-                memory.incidents[at].take_report(report);
+                // Ever more rarely, and whenever the evidence changes.
+                let is_old = incident
+                    .course
+                    .saved_at
+                    .is_none_or(|saved| now.duration_since(saved) > saved.duration_since(incident.opened_at));
+                if is_old || fingerprint != incident.course.fingerprint {
+                    let config = engine.config.clone();
+                    let packed = pool::compute(move || archive(&baseline.telemetry, &config, KEPT_ENTRIES)).await;
+                    memory.folders.extend(packed.ok().map(|packed| (incident.id.clone(), packed)));
+                    incident.course.saved_at = Some(now);
+                }
+                incident.course.fingerprint = fingerprint;
+                incident.take_report(report);
             }
             memory
                 .incidents

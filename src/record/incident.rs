@@ -133,6 +133,8 @@ pub(crate) struct Course {
     /// The leading series, and how far it has been from its baseline.
     pub(crate) extent: Option<(String, f64)>,
     pub(crate) worsened: bool,
+    /// When its telemetry was last kept.
+    pub(crate) saved_at: Option<Timestamp>,
     pub(crate) healthy_cycles: u32,
     /// How often this cause has come back soon after it was resolved.
     pub(crate) flaps: u32,
@@ -188,6 +190,48 @@ pub(crate) struct Notification {
     pub(crate) report: Report,
 }
 
+/// One step in the audit trail.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Entry {
+    pub(crate) id: i64,
+    pub(crate) time: Timestamp,
+    pub(crate) actor: String,
+    pub(crate) action: String,
+    pub(crate) incident_id: Option<String>,
+    pub(crate) detail: String,
+}
+
+impl Entry {
+    /// The actor of the service's own steps.
+    pub(crate) const SERVICE: &str = "forkdx";
+
+    pub(crate) fn new(
+        time: Timestamp,
+        actor: &str,
+        action: &str,
+        incident_id: Option<&str>,
+        detail: impl Into<String>,
+    ) -> Self {
+        Self {
+            id: 0,
+            time,
+            actor: actor.into(),
+            action: action.into(),
+            incident_id: incident_id.map(Into::into),
+            detail: detail.into(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct TargetStatus {
+    pub(crate) name: String,
+    /// healthy, incident or blind; `None` before the first cycle.
+    pub(crate) state: Option<String>,
+    pub(crate) last_cycle: Option<Timestamp>,
+    pub(crate) open_incidents: i64,
+}
+
 impl Incident {
     pub(crate) fn is_open(&self) -> bool {
         self.status != IncidentStatus::Resolved
@@ -199,6 +243,14 @@ impl Incident {
 
     pub(crate) fn has_labels(&self, wanted: &Labels) -> bool {
         wanted.iter().all(|(name, value)| self.labels.get(name).is_some_and(|values| values.contains(value)))
+    }
+}
+
+impl Silence {
+    pub(crate) fn covers(&self, incident: &Incident) -> bool {
+        self.target.iter().all(|target| *target == incident.target)
+            && self.incident_id.iter().all(|id| *id == incident.id)
+            && incident.has_labels(&self.labels)
     }
 }
 

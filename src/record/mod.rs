@@ -9,6 +9,7 @@ pub(crate) mod figures;
 mod fork;
 mod id;
 mod incident;
+mod picture;
 mod probe;
 pub(crate) mod quote;
 mod report;
@@ -28,9 +29,10 @@ pub use fork::{Fallback, ForkRecord, ForkStatus, ForkUsage};
 pub use id::{ClaimId, ConflictId, SourceId};
 pub(crate) use id::{cycle_id, digest};
 pub(crate) use incident::{
-    Course, Decision, Event, Feedback, Incident, IncidentKind, IncidentStatus, Labels, Mark, Notification, Received,
-    Side, Signature, Silence, name_of,
+    Course, Decision, Entry, Event, Feedback, Incident, IncidentKind, IncidentStatus, Labels, Mark, Notification,
+    Received, Side, Signature, Silence, TargetStatus, name_of,
 };
+pub(crate) use picture::{Chart, Picture};
 pub use probe::Probe;
 pub(crate) use report::SCHEMA_VERSION;
 pub use report::{MemoryUsage, Outcome, Report, RootCause, Suspect, Usage};

@@ -94,6 +94,8 @@ pub struct Report {
     pub usage: Usage,
     #[serde(skip)]
     pub(crate) trace: Vec<TraceStep>,
+    #[serde(skip)]
+    pub(crate) picture: super::Picture,
 }
 
 impl Report {

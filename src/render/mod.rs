@@ -1,18 +1,25 @@
 //! Reports for people. Text from telemetry stays text in each format.
 
 mod answer;
+pub(crate) mod html;
 mod incident;
 mod markdown;
 mod outline;
 mod report;
 mod text;
 
+pub(crate) use self::text::Look;
 use crate::record::{Answer, Report};
 
 impl Answer {
     /// The answer for a terminal, a claim a line.
     pub fn to_text(&self) -> String {
-        text::render(&answer::outline(self))
+        text::render(&answer::outline(self), Look::Plain)
+    }
+
+    /// The answer as one HTML file that loads nothing.
+    pub fn to_html(&self) -> String {
+        html::page(&self.question, None, html::of_answer(self))
     }
 
     /// The answer as Markdown, with every quote.
@@ -24,7 +31,16 @@ impl Answer {
 impl Report {
     /// The report for a terminal, with the answer on its first screen.
     pub fn to_text(&self) -> String {
-        text::render(&report::outline(self))
+        self.to_terminal(Look::Plain)
+    }
+
+    pub(crate) fn to_terminal(&self, look: Look) -> String {
+        text::render(&report::outline(self), look)
+    }
+
+    /// The report as one HTML file that loads nothing. It has charts unless it was read back from JSON.
+    pub fn to_html(&self) -> String {
+        html::page(&self.headline(), None, html::of_report(self, None))
     }
 
     /// The report for a ticket or a post-mortem, with every quote.

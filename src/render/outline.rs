@@ -1,6 +1,6 @@
 //! The shape of a text for people, whatever its format.
 
-use crate::record::{Claim, Evidence};
+use crate::record::{Chart, Claim, Evidence};
 
 pub(super) struct Outline<'a> {
     pub(super) headline: String,
@@ -23,6 +23,8 @@ pub(super) struct Item<'a> {
     pub(super) evidence: &'a [Evidence],
     /// A page that shows the evidence.
     pub(super) link: Option<&'a str>,
+    /// The series that it cites.
+    pub(super) chart: Option<&'a Chart>,
     pub(super) children: Vec<Item<'a>>,
 }
 

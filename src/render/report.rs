@@ -6,6 +6,10 @@ use super::{
 };
 use crate::record::{Claim, ClaimId, ForkRecord, ForkStatus, ProbeStatus, Report, capitalized, counted, listed};
 
+pub(super) const EVIDENCE: &str = "Evidence";
+pub(super) const SIDES: &str = "Decide between";
+pub(super) const CHECKS: &str = "To settle it";
+
 pub(super) fn outline(report: &Report) -> Outline<'_> {
     let own = report.root_cause.iter().flat_map(|cause| claims(report, &cause.claim_ids));
     // A single fork rules things out on the way to its conclusion.
@@ -17,9 +21,9 @@ pub(super) fn outline(report: &Report) -> Outline<'_> {
     let disputed = report.unresolved_conflicts().next().is_some();
     let sections = [
         Section::new("Problems", report.verification.problems.iter().map(Item::plain)),
-        Section::new("Evidence", evidence.into_iter().filter(|_| !disputed).map(|claim| linked(report, claim))),
-        Section::new("Decide between", sides(report)),
-        Section::new("To settle it", checks(report)),
+        Section::new(EVIDENCE, evidence.into_iter().filter(|_| !disputed).map(|claim| linked(report, claim))),
+        Section::new(SIDES, sides(report).into_iter().map(|(_, item)| item)),
+        Section::new(CHECKS, checks(report)),
         Section::new("Ruled out", ruled_out.chain(calm.into_iter().map(|claim| linked(report, claim)))),
         Section::new("Not settled", unsettled(report)),
         next_steps(report, true),
@@ -48,6 +52,9 @@ fn linked<'a>(report: &'a Report, claim: &'a Claim) -> Item<'a> {
     Item {
         link: link.filter(|link| {
             link.starts_with("http") && !link.contains(|c: char| !c.is_ascii_graphic() || "<>".contains(c))
+        }),
+        chart: report.picture.charts.iter().find(|chart| {
+            claim.evidence.iter().any(|cited| cited.quote.starts_with(&format!("{} baseline=", chart.name)))
         }),
         ..Item::claim(claim)
     }
@@ -94,7 +101,7 @@ fn lead(report: &Report) -> Vec<String> {
 }
 
 /// Each answer once, the primary first, with the claims that are about its own component.
-fn sides(report: &Report) -> Vec<Item<'_>> {
+pub(super) fn sides(report: &Report) -> Vec<(String, Item<'_>)> {
     let leading = report.unresolved_conflicts().flat_map(|conflict| [&conflict.claim_a_id, &conflict.claim_b_id]);
     let mut seen = Vec::new();
     let holders = leading.filter_map(|id| report.forks.iter().find(|fork| fork.claim_ids.contains(id)));
@@ -127,7 +134,7 @@ fn sides(report: &Report) -> Vec<Item<'_>> {
         });
         seen.push(name);
     }
-    items
+    seen.into_iter().zip(items).collect()
 }
 
 fn checks(report: &Report) -> Vec<Item<'_>> {

@@ -24,7 +24,7 @@ pub(super) async fn deliver(service: Arc<Service>, receiver: Receiver, stop: Can
     let name = receiver.name();
     loop {
         let mail = service.mail.notified();
-        let step = match service.store.next_due(&name, Timestamp::now()).await {
+        let step = match service.store.take_due(&name, Timestamp::now()).await {
             Ok(Some(due)) => attempt(&service, &receiver, &due).await.map(Some),
             other => other.map(|_| None),
         };

@@ -1,6 +1,12 @@
 //! Stores alerts before they are acknowledged. Requests that arrive together share one write to disk.
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::{
+    collections::BTreeSet,
+    sync::{
+        Arc,
+        atomic::{AtomicI64, Ordering::Relaxed},
+    },
+};
 
 use anyhow::Result;
 use jiff::Timestamp;
@@ -16,18 +22,27 @@ const QUEUE: usize = 256;
 /// Alerts by target, and where to say that they are stored.
 type Batch = (Vec<(String, Received)>, oneshot::Sender<bool>);
 
-pub(super) struct Intake(mpsc::Sender<Batch>);
+pub(super) struct Intake {
+    queue: mpsc::Sender<Batch>,
+    /// Epoch seconds.
+    failed_at: AtomicI64,
+}
 
 impl Intake {
     pub(super) fn new() -> (Self, mpsc::Receiver<Batch>) {
         let (sender, inbox) = mpsc::channel(QUEUE);
-        (Self(sender), inbox)
+        (Self { queue: sender, failed_at: 0.into() }, inbox)
+    }
+
+    /// On a full disk, a probe's small write may still find room.
+    pub(super) fn has_just_failed(&self, now: Timestamp) -> bool {
+        now.as_second() - self.failed_at.load(Relaxed) < 5
     }
 
     /// Whether they are on disk.
     pub(super) async fn store(&self, alerts: Vec<(String, Received)>) -> bool {
         let (stored, answer) = oneshot::channel();
-        self.0.try_send((alerts, stored)).is_ok() && answer.await.unwrap_or(false)
+        self.queue.try_send((alerts, stored)).is_ok() && answer.await.unwrap_or(false)
     }
 }
 
@@ -60,10 +75,11 @@ pub(super) async fn write(
         let targets: BTreeSet<String> = alerts.iter().map(|(target, _)| target.clone()).collect();
         let result = service.store.accept(alerts, Timestamp::now()).await;
         if let Err(error) = &result {
+            service.intake.failed_at.store(Timestamp::now().as_second(), Relaxed);
             tracing::error!(error = %format!("{error:#}"), "cannot store alerts");
         }
         batches.drain(..).for_each(|(_, stored)| _ = stored.send(result.is_ok()));
-        for target in targets {
+        for target in targets.into_iter().filter(|_| result.is_ok()) {
             service.wake(&target).await;
         }
     }

@@ -2,80 +2,111 @@
 
 use std::{sync::Arc, time::Duration};
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use apalis::prelude::*;
-use apalis_sqlite::{Config, SqliteStorage};
 use futures::stream;
-use sqlx::SqlitePool;
-use tokio::{
-    sync::Notify,
-    time::{MissedTickBehavior, interval, timeout},
-};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use tokio::time::timeout;
+use tokio_util::task::AbortOnDropHandle;
 
 use super::Service;
+use crate::{record::digest, store::Pool};
 
-/// A dead process' jobs are taken over after five of these.
+/// A dead process' jobs are taken over after four of these.
 const HEARTBEAT: Duration = Duration::from_secs(2);
+/// Requests within this many milliseconds become one, so that a storm of alerts is no storm of queries.
+const GATHER_MS: i64 = 1000;
 
-pub(super) struct Jobs {
-    pool: SqlitePool,
-    pushed: Arc<Notify>,
+/// Asks for a cycle that begins at `due` or later.
+#[derive(Clone, Serialize, Deserialize)]
+struct Wake {
+    target: String,
+    due: i64,
 }
 
-impl Jobs {
-    pub(super) fn new(pool: &SqlitePool) -> Self {
-        Self { pool: pool.clone(), pushed: Arc::default() }
-    }
-
-    /// Each job is the name of a target.
-    fn storage(&self) -> SqliteStorage<String> {
-        SqliteStorage::new(&self.pool).with_config(
-            Config::default().queue("cycles").batch_size(100).heartbeat_interval(HEARTBEAT).missed_heartbeats(5),
-        )
-    }
+/// Evaluates `$work` with `$storage` as the queue in whichever database the service has.
+macro_rules! with_queue {
+    ($service:expr, $storage:ident => $work:expr) => {{
+        // A replica takes few jobs at a time, or it would hold those that another could run.
+        let batch = $service.config.workers.div_ceil(4);
+        match $service.store.pool() {
+            Pool::Sqlite(pool) => {
+                let config =
+                    apalis_sqlite::Config::default().queue("cycles").batch_size(batch).heartbeat_interval(HEARTBEAT);
+                let $storage = apalis_sqlite::SqliteStorage::<Wake>::new(pool).with_config(config.missed_heartbeats(4));
+                $work
+            }
+            Pool::Postgres(pool) => {
+                let config =
+                    apalis_postgres::Config::default().queue("cycles").batch_size(batch).heartbeat_interval(HEARTBEAT);
+                let $storage =
+                    apalis_postgres::PostgresStorage::<Wake>::new(pool).with_config(config.missed_heartbeats(4));
+                $work
+            }
+        }
+    }};
 }
 
 impl Service {
-    /// Asks for a cycle. Any number of requests before it starts become one.
+    fn interval_ms(&self) -> i64 {
+        (self.config.agent_monitor_interval * 1000.0) as i64
+    }
+
+    /// Asks for a cycle soon.
     pub(super) async fn wake(&self, name: &str) {
-        let Some(target) = self.targets.get(name).filter(|target| target.request()) else { return };
-        match self.jobs.storage().push(name.to_owned()).await {
-            Ok(()) => self.jobs.pushed.notify_one(),
-            Err(error) => {
-                target.take_request();
-                tracing::error!(target = name, %error, "cannot queue a cycle");
+        let gather = GATHER_MS.min(self.interval_ms());
+        let due = (Timestamp::now().as_millisecond() / gather + 1) * gather;
+        if self.targets.get(name).is_some_and(|target| target.is_new_request(due)) {
+            self.queue(name, due).await;
+        }
+    }
+
+    /// Replicas that ask for the same moment make the same key, and the engine keeps one of their jobs.
+    async fn queue(&self, name: &str, due: i64) {
+        let task = TaskBuilder::new(Wake { target: name.to_owned(), due })
+            .idempotency_key(format!("{due}:{name}"))
+            .max_attempts(5)
+            .build();
+        match with_queue!(self, storage => { storage }.push_task(task).await.map_err(|error| error.to_string())) {
+            Err(error) if !error.contains("idempotency_key") => {
+                tracing::error!(target = name, error, "cannot queue a cycle")
             }
+            _ => self.queued.notify_one(),
         }
     }
 }
 
+/// Ticks follow the wall clock, so that all replicas have the same ones, and each target's are shifted by its name.
 pub(super) async fn schedule(service: Arc<Service>, name: String) -> Result<()> {
-    let mut ticks = interval(Duration::from_secs_f64(service.config.agent_monitor_interval));
-    ticks.set_missed_tick_behavior(MissedTickBehavior::Skip);
-    while service.stopping.run_until_cancelled(ticks.tick()).await.is_some() {
-        service.wake(&name).await;
+    let (interval, shift) = (service.interval_ms(), i64::from_str_radix(&digest([&name])[..8], 16)?);
+    service.wake(&name).await;
+    loop {
+        let now = Timestamp::now().as_millisecond();
+        let wait = interval - (now + shift) % interval;
+        if !service.rest(Duration::from_millis(wait as u64)).await {
+            return Ok(());
+        }
+        service.queue(&name, now + wait).await;
     }
-    Ok(())
 }
 
-/// Jobs have no limit on concurrency, since each target has at most one running and one waiting.
 pub(super) async fn work(service: Arc<Service>) -> Result<()> {
     while !service.stopping.is_cancelled() {
-        let polls = stream::unfold(service.jobs.pushed.clone(), |pushed| async {
-            let _ = timeout(Duration::from_secs(1), pushed.notified()).await;
-            Some(((), pushed))
+        let polls = stream::unfold(service.clone(), |service| async {
+            let _ = timeout(Duration::from_millis(500), service.queued.notified()).await;
+            Some(((), service))
         });
-        let backend = service.jobs.storage().poll_with_stream(Box::pin(polls));
-        let worker = WorkerBuilder::new(format!("forkdx-{:x}", fastrand::u64(..)))
-            .backend(backend)
-            .data(service.clone())
-            .build(run);
-        let stopping = service.stopping.clone();
+        let (name, stopping) = (format!("forkdx-{:x}", fastrand::u64(..)), service.stopping.clone());
         let stop = async move {
             stopping.cancelled().await;
             Ok::<_, WorkerError>(())
         };
-        if let Err(error) = worker.run_until(stop).await {
+        let ended = with_queue!(service, storage => {
+            let worker = WorkerBuilder::new(name).backend(storage.poll_with_stream(Box::pin(polls)));
+            worker.concurrency(service.config.workers).data(service.clone()).build(run).run_until(stop).await
+        });
+        if let Err(error) = ended {
             tracing::error!(%error, "the job worker failed, and starts again");
             service.rest(Duration::from_secs(1)).await;
         }
@@ -83,12 +114,14 @@ pub(super) async fn work(service: Arc<Service>) -> Result<()> {
     Ok(())
 }
 
-async fn run(name: String, service: Data<Arc<Service>>) -> Result<(), BoxDynError> {
-    let service = Arc::clone(&service);
+async fn run(Wake { target, due }: Wake, service: Data<Arc<Service>>) -> Result<(), BoxDynError> {
+    // More jobs may be waiting, now and when this one is done.
+    service.queued.notify_one();
+    let own = Arc::clone(&service);
     // On a task of its own, so that targets run on all cores and none holds up the worker.
-    let cycle = tokio_util::task::AbortOnDropHandle::new(tokio::spawn(async move { service.run_cycles(&name).await }));
-    if let Err(error) = cycle.await {
-        tracing::error!(error = %anyhow!(error), "a cycle panicked");
+    if let Err(error) = AbortOnDropHandle::new(tokio::spawn(async move { own.run_cycles(&target, due).await })).await {
+        tracing::error!(%error, "a cycle panicked");
     }
+    service.queued.notify_one();
     Ok(())
 }

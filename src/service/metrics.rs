@@ -97,13 +97,17 @@ impl Metrics {
 
 impl Service {
     pub(super) async fn metrics_text(&self) -> Result<String> {
-        let (metrics, (pending, parked)) = (&self.metrics, self.store.undelivered().await?);
-        for (state, count) in [("pending", pending), ("parked", parked)] {
+        // They matter most while the database is away, so they do not depend on it.
+        let (metrics, counts) = (&self.metrics, self.store.undelivered().await);
+        for (state, count) in
+            counts.into_iter().flat_map(|(pending, parked)| [("pending", pending), ("parked", parked)])
+        {
             metrics.outbox.get_or_create(&labels([("state", state)])).set(count);
         }
-        for (name, status) in self.targets.iter().map(|(name, target)| (labels([("target", name)]), target.status())) {
-            metrics.open.get_or_create(&name).set(status.open_incidents as i64);
-            metrics.blind.get_or_create(&name).set((status.state == Some("blind")).into());
+        for status in self.statuses().await.unwrap_or_default() {
+            let name = labels([("target", &status.name)]);
+            metrics.open.get_or_create(&name).set(status.open_incidents);
+            metrics.blind.get_or_create(&name).set((status.state.as_deref() == Some("blind")).into());
             metrics.last_cycle.get_or_create(&name).set(status.last_cycle.map_or(0, |time| time.as_second()));
         }
         let mut text = String::new();

@@ -6,9 +6,11 @@ mod demo;
 mod intake;
 mod jobs;
 mod metrics;
+mod pages;
+mod steps;
 mod target;
 
-use std::{collections::BTreeMap, path::Path, sync::Arc, time::Duration};
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use jiff::Timestamp;
@@ -16,11 +18,12 @@ use tokio::{net::TcpListener, sync::Notify, task::JoinSet};
 use tokio_util::sync::CancellationToken;
 
 pub(crate) use self::demo::Demo;
-use self::{intake::Intake, jobs::Jobs, metrics::Metrics, target::Watched};
+use self::{intake::Intake, metrics::Metrics, target::Watched};
 use crate::{
     config::{Config, Redactor, TOKEN_VARIABLE, duration},
     engine::Engine,
     notify,
+    record::TargetStatus,
     source::Source,
     store::Store,
 };
@@ -30,12 +33,15 @@ const DRAIN: Duration = Duration::from_secs(20);
 
 struct Service {
     config: Arc<Config>,
+    /// The path of `external_url`, with no final slash.
+    base: String,
     store: Store,
     targets: BTreeMap<String, Watched>,
     tokens: Vec<(String, String)>,
     redactor: Redactor,
     intake: Intake,
-    jobs: Jobs,
+    /// Signalled when there may be a job to fetch.
+    queued: Notify,
     metrics: Metrics,
     client: reqwest::Client,
     /// Signalled when the outbox has something new.
@@ -46,7 +52,6 @@ struct Service {
 /// What must hold, beyond a valid config, for the service to start.
 pub(crate) fn check(config: &Config) -> Result<Vec<(String, String)>> {
     ensure!(!config.target.is_empty(), "there is nothing to watch. Add a [[target]] to the config, or try --demo");
-    ensure!(!config.database.contains("://"), "`database` must be the path of an SQLite file");
     let tokens = config.tokens().map_err(|problem| anyhow!(problem))?;
     let is_local = config.listen.ip().is_loopback();
     ensure!(
@@ -62,8 +67,7 @@ pub(crate) fn check(config: &Config) -> Result<Vec<(String, String)>> {
 pub(crate) async fn serve(engine: Engine, sources: Vec<Box<dyn Source>>, stop: impl Future<Output = ()>) -> Result<()> {
     let mut config = (*engine.config).clone();
     let tokens = check(&config)?;
-    let store = Store::open(Path::new(&config.database)).await?;
-    store.park_all_but(&Vec::from_iter(config.notify.iter().map(|receiver| receiver.name()))).await?;
+    let store = Store::open(&config.database).await?;
     let listener =
         TcpListener::bind(config.listen).await.with_context(|| format!("cannot listen on {}", config.listen))?;
     config.listen = listener.local_addr()?;
@@ -75,7 +79,13 @@ pub(crate) async fn serve(engine: Engine, sources: Vec<Box<dyn Source>>, stop: i
         .map(|(target, source)| (target.name.clone(), Watched::new(target, source, &engine)));
     let service = Arc::new(Service {
         targets: targets.collect(),
-        jobs: Jobs::new(store.pool()),
+        queued: Notify::new(),
+        base: config
+            .external_url
+            .iter()
+            .flat_map(|url| reqwest::Url::parse(url))
+            .map(|url| url.path().trim_end_matches('/').to_owned())
+            .collect(),
         redactor: Redactor::new(&config),
         config: Arc::new(config),
         metrics: Metrics::new(),
@@ -86,7 +96,7 @@ pub(crate) async fn serve(engine: Engine, sources: Vec<Box<dyn Source>>, stop: i
         tokens,
         intake,
     });
-    tracing::info!(address = %service.config.listen, targets = service.targets.len(), shadow = service.config.shadow, "listening");
+    tracing::info!(address = %service.config.listen, pages = %format!("http://{}/", service.config.listen), targets = service.targets.len(), shadow = service.config.shadow, "listening");
     if service.config.notify.is_empty() {
         tracing::warn!("there is no [[notify]] table, so nobody will be told of an incident");
     }
@@ -123,6 +133,10 @@ impl Service {
         self.stopping.run_until_cancelled(tokio::time::sleep(length)).await.is_some()
     }
 
+    async fn statuses(&self) -> Result<Vec<TargetStatus>> {
+        self.store.statuses(self.targets.keys()).await
+    }
+
     fn ago(&self, length: &str, now: Timestamp) -> Timestamp {
         now.checked_sub(duration(length).unwrap_or_default()).unwrap_or(Timestamp::UNIX_EPOCH)
     }
@@ -131,16 +145,29 @@ impl Service {
 /// Applies retention, and tells the heartbeat URL that cycles still run.
 async fn tidy(service: Arc<Service>) -> Result<()> {
     let every = Duration::from_secs_f64(service.config.agent_monitor_interval.clamp(1.0, 60.0));
+    let (config, mut pruned_at) = (&service.config, Timestamp::UNIX_EPOCH);
+    let receivers = Vec::from_iter(config.notify.iter().map(|receiver| receiver.name()));
     while service.rest(every).await {
         let now = Timestamp::now();
-        if let Err(error) = service.store.prune(service.ago(&service.config.retention, now)).await {
-            tracing::error!(error = %format!("{error:#}"), "cannot apply retention");
-        }
-        let is_working = service.targets.values().all(|target| target.is_keeping_up(now));
-        if let Some(url) = service.config.heartbeat_url.as_ref().filter(|_| is_working && !service.config.shadow)
-            && let Err(error) = service.client.get(url).send().await.and_then(reqwest::Response::error_for_status)
-        {
-            tracing::warn!(error = %crate::http::failure(error), "the heartbeat failed");
+        let step = async {
+            service.store.forget_jobs().await?;
+            // Not at once, since another replica may have a newer config.
+            service.store.park_all_but(&receivers, service.ago("1m", now)).await?;
+            if pruned_at < service.ago("1h", now) {
+                service.store.prune(service.ago(&config.retention, now)).await?;
+                pruned_at = now;
+            }
+            let allowed = 2.0 * config.agent_monitor_interval + config.agent_fork_deadline;
+            let is_recent = |last| now.duration_since(last).as_secs_f64() <= allowed;
+            let is_working = service.statuses().await?.iter().all(|status| status.last_cycle.is_some_and(is_recent));
+            if let Some(url) = config.heartbeat_url.as_ref().filter(|_| is_working && !config.shadow) {
+                let sent = service.client.get(url).send().await.and_then(reqwest::Response::error_for_status);
+                sent.map_err(crate::http::failure).context("the heartbeat failed")?;
+            }
+            anyhow::Ok(())
+        };
+        if let Err(error) = step.await {
+            tracing::error!(error = %format!("{error:#}"), "cannot finish the upkeep");
         }
     }
     Ok(())

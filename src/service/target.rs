@@ -2,14 +2,13 @@
 
 use std::{
     collections::HashSet,
-    sync::{Mutex, MutexGuard, PoisonError},
+    sync::atomic::{AtomicI64, Ordering::SeqCst},
     time::Duration,
 };
 
 use anyhow::Result;
 use jiff::Timestamp;
-use serde::Serialize;
-use tokio::time::{Instant, sleep_until};
+use tokio::time::Instant;
 use tracing::Instrument;
 
 use super::Service;
@@ -23,63 +22,36 @@ use crate::{
     store::Outgoing,
 };
 
-/// A request that has waited this long is queued again, in case its job was lost.
-const REQUEUE: Duration = Duration::from_secs(10);
-/// A storm of alerts must not become a storm of queries.
-const LEAST_REST: Duration = Duration::from_secs(1);
 const READ_TIME: Duration = Duration::from_secs(300);
 
 pub(super) struct Watched {
     pub(super) config: Target,
     source: Box<dyn Source>,
     engine: Engine,
-    /// Held during a cycle. It holds when the next may start.
-    turn: tokio::sync::Mutex<Instant>,
-    state: Mutex<(Option<Instant>, Status)>,
+    /// The moment of this replica's last request.
+    requested: AtomicI64,
+    /// While a cycle runs here, the latest request that has come to this replica. Otherwise 0.
+    wanted: AtomicI64,
 }
 
-#[derive(Clone, Default, Serialize)]
-pub(super) struct Status {
-    /// healthy, incident or blind; `None` before the first cycle.
-    pub(super) state: Option<&'static str>,
-    pub(super) last_cycle: Option<Timestamp>,
-    pub(super) open_incidents: usize,
+/// Frees the target for the next job, even if the cycle panics or is cancelled.
+struct Turn<'a>(&'a AtomicI64);
+
+impl Drop for Turn<'_> {
+    fn drop(&mut self) {
+        self.0.store(0, SeqCst);
+    }
 }
 
 impl Watched {
     pub(super) fn new(target: &Target, source: Box<dyn Source>, engine: &Engine) -> Self {
         let forks = target.agent_diagnostic_forks.unwrap_or(engine.config.agent_diagnostic_forks);
         let engine = engine.adjusted(|config| config.agent_diagnostic_forks = forks);
-        Self { config: target.clone(), source, engine, turn: Instant::now().into(), state: Mutex::default() }
+        Self { config: target.clone(), source, engine, requested: 0.into(), wanted: 0.into() }
     }
 
-    fn state(&self) -> MutexGuard<'_, (Option<Instant>, Status)> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// Whether a job must be queued for this request.
-    pub(super) fn request(&self) -> bool {
-        let is_running = self.turn.try_lock().is_err();
-        let requested = &mut self.state().0;
-        let is_new = requested.is_none_or(|since| !is_running && since.elapsed() > REQUEUE);
-        if is_new {
-            *requested = Some(Instant::now());
-        }
-        is_new
-    }
-
-    pub(super) fn take_request(&self) -> bool {
-        self.state().0.take().is_some()
-    }
-
-    pub(super) fn status(&self) -> Status {
-        self.state().1.clone()
-    }
-
-    pub(super) fn is_keeping_up(&self, now: Timestamp) -> bool {
-        let config = &self.engine.config;
-        let allowed = 2.0 * config.agent_monitor_interval + config.agent_fork_deadline;
-        self.status().last_cycle.is_some_and(|last| now.duration_since(last).as_secs_f64() <= allowed)
+    pub(super) fn is_new_request(&self, due: i64) -> bool {
+        self.requested.swap(due, SeqCst) != due
     }
 
     async fn read(&self, config: &Config, now: Timestamp) -> Result<Telemetry, String> {
@@ -100,27 +72,38 @@ impl Watched {
 }
 
 impl Service {
-    /// Runs the cycle that was asked for, and again if an operator's step overtook it.
-    pub(super) async fn run_cycles(&self, name: &str) {
-        let Some(target) = self.targets.get(name) else { return };
-        let mut turn = target.turn.lock().await;
-        sleep_until(*turn).await;
-        if !target.take_request() || self.stopping.is_cancelled() {
+    /// Requests that come while a cycle runs are left to its job, which serves them all with one more.
+    pub(super) async fn run_cycles(&self, name: &str, mut due: i64) {
+        let Some(target) = self.targets.get(name).filter(|target| target.wanted.fetch_max(due, SeqCst) == 0) else {
             return;
+        };
+        let turn = Turn(&target.wanted);
+        while self.rest(Duration::from_millis((due - Timestamp::now().as_millisecond()).clamp(0, 1000) as u64)).await {
+            let began = Instant::now();
+            if let Err(error) = self.serve_request(target, due).instrument(tracing::error_span!("target", name)).await {
+                self.metrics.cycle(name, "error", began.elapsed());
+                tracing::error!(target = name, error = %format!("{error:#}"), "the cycle could not be stored");
+                // An alert must not wait for the next tick.
+                self.rest(Duration::from_secs(1)).await;
+                continue;
+            }
+            match target.wanted.compare_exchange(due, 0, SeqCst, SeqCst) {
+                Ok(_) => return std::mem::forget(turn),
+                Err(later) => due = later,
+            }
         }
-        let began = Instant::now();
-        for _ in 0..3 {
-            match self.cycle(target).instrument(tracing::error_span!("target", name)).await {
-                Ok(false) => continue,
-                Ok(true) => {}
-                Err(error) => {
-                    self.metrics.cycle(name, "error", began.elapsed());
-                    tracing::error!(target = name, error = %format!("{error:#}"), "the cycle could not be stored");
+    }
+
+    /// A cycle runs again if an operator's step, or another replica's cycle, overtook it.
+    async fn serve_request(&self, target: &Watched, due: i64) -> Result<()> {
+        if self.store.begin_cycle(&target.config.name, due, Timestamp::now()).await? {
+            for _ in 0..3 {
+                if self.cycle(target).await? {
+                    break;
                 }
             }
-            break;
         }
-        *turn = began + LEAST_REST.min(Duration::from_secs_f64(self.config.agent_monitor_interval / 2.0));
+        Ok(())
     }
 
     /// Whether it was committed.
@@ -132,7 +115,8 @@ impl Service {
             stored.alerts.iter().filter(|alert| !is_held(&alert.incident_id)).map(|alert| alert.key.clone()).collect();
         let (reading, engine) =
             (self.reading(target, now).await?, self.within_daily_budget(&target.engine, now).await?);
-        let memory = Memory { incidents: stored.incidents, alerts: stored.alerts, past: stored.past };
+        let memory =
+            Memory { incidents: stored.incidents, alerts: stored.alerts, past: stored.past, folders: Vec::new() };
         let (mut memory, usage) = advance(&engine, name, reading, memory, now).await;
         if usage.tokens > 0 {
             self.store.spend(now, usage.tokens, usage.cost.unwrap_or(0.0)).await?;
@@ -146,6 +130,7 @@ impl Service {
             version: stored.version,
             past: serde_json::to_string(&memory.past)?,
             incidents: &memory.incidents,
+            folders: &memory.folders,
             assigned: memory.alerts.iter().filter(|alert| unread.contains(&alert.key)).collect(),
             notifications: &notifications,
             shadow: config.shadow,
@@ -167,7 +152,7 @@ impl Service {
         } else {
             "healthy"
         };
-        target.state().1 = Status { state: Some(state), last_cycle: Some(now), open_incidents: open().count() };
+        self.store.end_cycle(name, state, now).await?;
         self.metrics.cycle(name, state, began.elapsed());
         self.metrics.tokens.inc_by(usage.tokens);
         Ok(true)

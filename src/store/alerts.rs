@@ -3,41 +3,36 @@
 use anyhow::Result;
 use jiff::Timestamp;
 
-use super::{Entry, Store, decode, encode};
-use crate::record::{Change, Received};
+use super::{
+    Entry, Store, decode, decode_all, encode,
+    sql::{Value, filter},
+    values,
+};
+use crate::record::{Change, Received, digest};
 
-const CHANGES_READ: i64 = 2000;
-
-type Row = (String, bool, Option<String>);
-
-fn received((body, firing, incident_id): Row) -> Result<Received> {
-    Ok(Received { firing, incident_id, ..decode(&body)? })
+fn received((body, firing, incident_id): (String, i64, Option<String>)) -> Result<Received> {
+    Ok(Received { firing: firing == 1, incident_id, ..decode(&body)? })
 }
 
 impl Store {
     /// Stores alerts by target, all or none. A repeat changes only the time at which the alert was last heard of.
-    pub(crate) async fn accept(
-        &self,
-        alerts: impl IntoIterator<Item = &(String, Received)>,
-        now: Timestamp,
-    ) -> Result<()> {
-        let sql = "INSERT INTO alerts VALUES (?1, ?2, ?3, ?3, ?4, NULL, ?5) ON CONFLICT (target, key) DO UPDATE
-            SET unread = max(unread, excluded.firing > firing), firing = excluded.firing, received_at = excluded.received_at";
-        let mut transaction = self.begin().await?;
+    pub(crate) async fn accept(&self, mut alerts: Vec<&(String, Received)>, now: Timestamp) -> Result<()> {
+        let sql = "INSERT INTO alerts VALUES ($1, $2, $3, $3, $4, NULL, $5) ON CONFLICT (target, key) DO UPDATE
+            SET unread = CASE WHEN $3 > alerts.firing THEN 1 ELSE alerts.unread END, firing = $3, received_at = $4";
+        // Replicas lock rows in one order, or they would deadlock.
+        alerts.sort_by_key(|(target, alert)| (target, &alert.key));
+        let mut transaction = self.writer.begin().await?;
         for (target, alert) in alerts {
-            let insert = sqlx::query(sql).bind(target).bind(&alert.key).bind(alert.firing).bind(now.as_millisecond());
-            insert.bind(encode(alert)?).execute(&mut *transaction).await?;
+            transaction.run(sql, values![target, &alert.key, i64::from(alert.firing), now, encode(alert)?]).await?;
         }
-        Ok(transaction.commit().await?)
+        transaction.commit().await
     }
 
     /// Those that fire or are unread. One that was last heard of before `expired` no longer fires.
     pub(super) async fn live_alerts(&self, target: &str, expired: Timestamp) -> Result<Vec<Received>> {
-        let sql = "SELECT body, firing AND received_at >= ?2, iif(unread, NULL, incident_id) FROM alerts
-            WHERE target = ?1 AND (firing = 1 OR unread = 1) AND (unread = 1 OR received_at >= ?2)";
-        let rows: Vec<Row> =
-            sqlx::query_as(sql).bind(target).bind(expired.as_millisecond()).fetch_all(&self.readers).await?;
-        rows.into_iter().map(received).collect()
+        let sql = "SELECT body, CASE WHEN received_at >= $2 THEN firing ELSE 0 END, CASE WHEN unread = 0 THEN incident_id END FROM alerts
+            WHERE target = $1 AND (firing = 1 OR unread = 1) AND (unread = 1 OR received_at >= $2)";
+        self.readers.rows(sql, values![target, expired]).await?.into_iter().map(received).collect()
     }
 
     /// The newest first, of one incident, of one target, or of all. Unmatched alerts have the target "".
@@ -47,32 +42,28 @@ impl Store {
         target: Option<&str>,
         limit: u32,
     ) -> Result<Vec<Received>> {
-        let sql = match incident {
-            Some(_) => {
-                "SELECT body, firing, incident_id FROM alerts WHERE incident_id = ?1 AND (?2 IS NULL OR target = ?2) ORDER BY received_at DESC LIMIT ?3"
-            }
-            None => {
-                "SELECT body, firing, incident_id FROM alerts WHERE ?1 IS NULL AND (?2 IS NULL OR target = ?2) ORDER BY received_at DESC LIMIT ?3"
-            }
-        };
-        let rows: Vec<Row> =
-            sqlx::query_as(sql).bind(incident).bind(target).bind(limit).fetch_all(&self.readers).await?;
-        rows.into_iter().map(received).collect()
+        let (filter, values) =
+            filter([("incident_id = ?", incident.map(Value::from)), ("target = ?", target.map(Value::from))]);
+        let sql =
+            format!("SELECT body, firing, incident_id FROM alerts {filter} ORDER BY received_at DESC LIMIT {limit}");
+        self.readers.rows(&sql, values).await?.into_iter().map(received).collect()
     }
 
     pub(crate) async fn add_change(&self, targets: &[String], change: &Change, entry: Entry) -> Result<()> {
-        let mut transaction = self.begin().await?;
+        let (mut transaction, body) = (self.writer.begin().await?, encode(change)?);
         for target in targets {
-            let insert = sqlx::query("INSERT INTO changes VALUES (?, ?, ?) ON CONFLICT DO NOTHING").bind(target);
-            insert.bind(change.time.as_millisecond()).bind(encode(change)?).execute(&mut *transaction).await?;
+            let sql = "INSERT INTO changes VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING";
+            transaction.run(sql, values![target, change.time, digest([&body]), &body]).await?;
         }
-        entry.write(&mut transaction).await?;
-        Ok(transaction.commit().await?)
+        transaction.record(entry).await?;
+        transaction.commit().await
     }
 
     pub(crate) async fn changes(&self, target: &str) -> Result<Vec<Change>> {
-        let select = sqlx::query_scalar("SELECT body FROM changes WHERE target = ? ORDER BY time DESC LIMIT ?");
-        let bodies: Vec<String> = select.bind(target).bind(CHANGES_READ).fetch_all(&self.readers).await?;
-        bodies.iter().map(|body| decode(body)).collect()
+        decode_all(
+            self.readers
+                .rows("SELECT body FROM changes WHERE target = $1 ORDER BY time DESC LIMIT 2000", values![target])
+                .await?,
+        )
     }
 }

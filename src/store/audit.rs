@@ -2,78 +2,46 @@
 
 use anyhow::Result;
 use jiff::Timestamp;
-use serde::Serialize;
 
-use super::{Store, Transaction};
+use super::{
+    Entry, Store, Transaction,
+    sql::{Value, filter},
+    values,
+};
 
-#[derive(Clone, Debug, Serialize)]
-pub(crate) struct Entry {
-    pub(crate) id: i64,
-    time: Timestamp,
-    actor: String,
-    action: String,
-    incident_id: Option<String>,
-    detail: String,
-}
-
-impl Entry {
-    /// The actor of the service's own steps.
-    pub(crate) const SERVICE: &str = "forkdx";
-
-    pub(crate) fn new(
-        time: Timestamp,
-        actor: &str,
-        action: &str,
-        incident_id: Option<&str>,
-        detail: impl Into<String>,
-    ) -> Self {
-        Self {
-            id: 0,
-            time,
-            actor: actor.into(),
-            action: action.into(),
-            incident_id: incident_id.map(Into::into),
-            detail: detail.into(),
-        }
-    }
-
-    pub(super) async fn write(&self, transaction: &mut Transaction) -> Result<()> {
-        let insert = sqlx::query("INSERT INTO audit (time, actor, action, incident_id, detail) VALUES (?, ?, ?, ?, ?)")
-            .bind(self.time.as_millisecond());
-        insert
-            .bind(&self.actor)
-            .bind(&self.action)
-            .bind(&self.incident_id)
-            .bind(&self.detail)
-            .execute(&mut **transaction)
-            .await?;
-        Ok(())
+impl Transaction {
+    pub(super) async fn record(&mut self, Entry { time, actor, action, incident_id, detail, .. }: Entry) -> Result<()> {
+        let sql = "INSERT INTO audit (time, actor, action, incident_id, detail) VALUES ($1, $2, $3, $4, $5)";
+        self.run(sql, values![time, actor, action, incident_id.as_deref(), detail]).await.map(drop)
     }
 }
 
 impl Store {
     pub(crate) async fn record(&self, entry: Entry) -> Result<()> {
-        let mut transaction = self.begin().await?;
-        entry.write(&mut transaction).await?;
-        Ok(transaction.commit().await?)
+        let mut transaction = self.writer.begin().await?;
+        transaction.record(entry).await?;
+        transaction.commit().await
+    }
+
+    /// Runs a statement and, if it changed anything, records that.
+    pub(super) async fn audited(&self, sql: &str, values: Vec<Value>, entry: Entry) -> Result<bool> {
+        let mut transaction = self.writer.begin().await?;
+        if transaction.run(sql, values).await? == 0 {
+            return Ok(false);
+        }
+        transaction.record(entry).await?;
+        transaction.commit().await.map(|()| true)
     }
 
     /// The oldest first, from the entry after `after` on.
     pub(crate) async fn audit(&self, incident: Option<&str>, after: i64, limit: u32) -> Result<Vec<Entry>> {
-        let sql = match incident {
-            Some(_) => {
-                "SELECT id, time, actor, action, incident_id, detail FROM audit WHERE incident_id = ?1 AND id > ?2 ORDER BY id LIMIT ?3"
-            }
-            None => {
-                "SELECT id, time, actor, action, incident_id, detail FROM audit WHERE ?1 IS NULL AND id > ?2 ORDER BY id LIMIT ?3"
-            }
+        let (filter, values) = filter([("incident_id = ?", incident.map(Value::from)), ("id > ?", Some(after.into()))]);
+        let sql = format!(
+            "SELECT id, time, actor, action, incident_id, detail FROM audit {filter} ORDER BY id LIMIT {limit}"
+        );
+        let entry = |(id, time, actor, action, incident_id, detail)| {
+            Ok(Entry { id, time: Timestamp::from_millisecond(time)?, actor, action, incident_id, detail })
         };
-        let rows: Vec<(i64, i64, String, String, Option<String>, String)> =
-            sqlx::query_as(sql).bind(incident).bind(after).bind(limit).fetch_all(&self.readers).await?;
-        rows.into_iter()
-            .map(|(id, time, actor, action, incident_id, detail)| {
-                Ok(Entry { id, time: Timestamp::from_millisecond(time)?, actor, action, incident_id, detail })
-            })
-            .collect()
+        self.readers.rows(&sql, values).await?.into_iter().map(entry).collect()
     }
 }

@@ -4,13 +4,21 @@ use anyhow::Result;
 use jiff::Timestamp;
 use serde::Deserialize;
 
-use super::{Entry, Store, Transaction, decode, encode};
-use crate::record::{Incident, Notification, Received, name_of};
+use super::{
+    Entry, Store, Transaction, decode, decode_all, encode,
+    sql::{Value, filter},
+    values,
+};
+use crate::record::{Incident, Notification, Received, Report, name_of};
 
-type Row = (String, String, String);
+const WHOLE: &str = "SELECT body, report, course, picture FROM incidents JOIN details ON id = incident_id";
 
-fn incident((body, report, course): Row) -> Result<Incident> {
-    Ok(Incident { report: decode(&report)?, course: decode(&course)?, ..decode(&body)? })
+fn incident((body, report, course, picture): (String, String, String, String)) -> Result<Incident> {
+    Ok(Incident {
+        report: Report { picture: decode(&picture)?, ..decode(&report)? },
+        course: decode(&course)?,
+        ..decode(&body)?
+    })
 }
 
 /// What a cycle begins from.
@@ -22,12 +30,15 @@ pub(crate) struct Snapshot<P> {
 }
 
 /// What a cycle leaves behind.
+#[derive(Default)]
 pub(crate) struct Outgoing<'a> {
     pub(crate) target: &'a str,
     /// The target's version when the cycle began.
     pub(crate) version: i64,
     pub(crate) past: String,
     pub(crate) incidents: &'a [Incident],
+    /// Archives of telemetry, by incident.
+    pub(crate) folders: &'a [(String, Vec<u8>)],
     /// The alerts that it put into an incident.
     pub(crate) assigned: Vec<&'a Received>,
     pub(crate) notifications: &'a [(Notification, Vec<String>)],
@@ -36,10 +47,12 @@ pub(crate) struct Outgoing<'a> {
 
 #[derive(Default, Deserialize)]
 pub(crate) struct Filter {
-    target: Option<String>,
-    open: Option<bool>,
-    limit: Option<u32>,
-    offset: Option<u32>,
+    pub(crate) target: Option<String>,
+    pub(crate) open: Option<bool>,
+    /// A part of the summary.
+    pub(crate) text: Option<String>,
+    pub(crate) limit: Option<u32>,
+    pub(crate) offset: Option<u32>,
 }
 
 impl Store {
@@ -49,101 +62,126 @@ impl Store {
         target: &str,
         expired: Timestamp,
     ) -> Result<Snapshot<P>> {
-        let row: Option<(i64, String)> = sqlx::query_as("SELECT version, past FROM targets WHERE name = ?")
-            .bind(target)
-            .fetch_optional(&self.readers)
+        let row = self.readers.rows("SELECT version, past FROM targets WHERE name = $1", values![target]).await?.pop();
+        let (version, past): (i64, String) = row.unwrap_or((0, "[]".into()));
+        let open = self
+            .readers
+            .rows(&format!("{WHOLE} WHERE target = $1 AND urgency < 2 ORDER BY opened_at, id"), values![target])
             .await?;
-        let (version, past) = row.unwrap_or((0, "[]".into()));
-        let select = sqlx::query_as(
-            "SELECT body, report, course FROM incidents WHERE target = ? AND resolved_at IS NULL ORDER BY opened_at, rowid",
-        );
-        let rows: Vec<Row> = select.bind(target).fetch_all(&self.readers).await?;
-        let incidents = rows.into_iter().map(incident).collect::<Result<_>>()?;
+        let incidents = open.into_iter().map(incident).collect::<Result<_>>()?;
         Ok(Snapshot { version, past: decode(&past)?, incidents, alerts: self.live_alerts(target, expired).await? })
     }
 
     /// `false`, with nothing written, if the target has changed since the cycle began.
     pub(crate) async fn commit(&self, outgoing: Outgoing<'_>, now: Timestamp) -> Result<bool> {
-        let Outgoing { target, version, past, incidents, assigned, notifications, shadow } = outgoing;
-        let mut transaction = self.begin().await?;
-        let sql = "INSERT INTO targets VALUES (?1, 1, ?3) ON CONFLICT (name) DO UPDATE SET version = version + 1, past = ?3 WHERE version = ?2";
-        if sqlx::query(sql).bind(target).bind(version).bind(past).execute(&mut *transaction).await?.rows_affected() == 0
-        {
+        let Outgoing { target, version, past, incidents, folders, mut assigned, notifications, shadow } = outgoing;
+        let mut transaction = self.writer.begin().await?;
+        let sql = "INSERT INTO targets (name, version, past) VALUES ($1, 1, $3) ON CONFLICT (name) DO UPDATE
+            SET version = $2 + 1, past = $3 WHERE targets.version = $2";
+        if transaction.run(sql, values![target, version, past]).await? == 0 {
             return Ok(false);
         }
         for incident in incidents {
-            write(incident, &mut transaction).await?;
+            transaction.write(incident).await?;
         }
+        for (id, archive) in folders {
+            let sql = "INSERT INTO folders VALUES ($1, $2) ON CONFLICT (incident_id) DO UPDATE SET archive = $2";
+            transaction.run(sql, values![id, &archive[..]]).await?;
+        }
+        assigned.sort_by_key(|alert| &alert.key);
         for alert in assigned {
-            let mark = sqlx::query("UPDATE alerts SET unread = 0, incident_id = ? WHERE target = ? AND key = ?");
-            mark.bind(&alert.incident_id).bind(target).bind(&alert.key).execute(&mut *transaction).await?;
+            let sql = "UPDATE alerts SET unread = 0, incident_id = $1 WHERE target = $2 AND key = $3";
+            transaction.run(sql, values![alert.incident_id.as_deref(), target, &alert.key]).await?;
         }
         for (notification, receivers) in notifications {
             let Notification { event, dedup_key, incident_id, incident, .. } = notification;
-            Entry::new(now, Entry::SERVICE, &name_of(event), Some(incident_id), &incident.summary)
-                .write(&mut transaction)
+            transaction
+                .record(Entry::new(now, Entry::SERVICE, &name_of(event), Some(incident_id), &incident.summary))
                 .await?;
+            let (state, body) = (if shadow { "shadow" } else { "pending" }, encode(notification)?);
             for receiver in receivers {
-                let insert = sqlx::query(
-                    "INSERT INTO outbox (receiver, incident_id, dedup_key, state, due_at, body) VALUES (?, ?, ?, ?, ?, ?)",
-                );
-                let insert = insert.bind(receiver).bind(incident_id).bind(dedup_key).bind(if shadow {
-                    "shadow"
-                } else {
-                    "pending"
-                });
-                insert.bind(now.as_millisecond()).bind(encode(notification)?).execute(&mut *transaction).await?;
+                let sql = "INSERT INTO outbox (receiver, incident_id, dedup_key, state, due_at, body) VALUES ($1, $2, $3, $4, $5, $6)";
+                transaction.run(sql, values![receiver, incident_id, dedup_key, state, now, &body]).await?;
             }
         }
-        transaction.commit().await?;
-        Ok(true)
+        transaction.commit().await.map(|()| true)
     }
 
-    /// Applies an operator's step. It raises the target's version, so that a cycle in flight cannot undo it.
+    /// Applies an operator's step. It first raises the target's version, so that neither a cycle in flight nor another
+    /// operator can undo it.
     pub(crate) async fn edit<E>(
         &self,
         id: &str,
         edit: impl FnOnce(&mut Incident) -> Result<Entry, E>,
     ) -> Result<Option<Result<Incident, E>>> {
-        let mut transaction = self.begin().await?;
-        let row = sqlx::query_as("SELECT body, report, course FROM incidents WHERE id = ?")
-            .bind(id)
-            .fetch_optional(&mut *transaction)
+        let mut transaction = self.writer.begin().await?;
+        transaction
+            .run(
+                "UPDATE targets SET version = version + 1 WHERE name = (SELECT target FROM incidents WHERE id = $1)",
+                values![id],
+            )
             .await?;
+        let row = transaction.rows(&format!("{WHOLE} WHERE id = $1"), values![id]).await?.pop();
         let Some(mut incident) = row.map(incident).transpose()? else { return Ok(None) };
         match edit(&mut incident) {
-            Ok(entry) => entry.write(&mut transaction).await?,
+            Ok(entry) => transaction.record(entry).await?,
             Err(refusal) => return Ok(Some(Err(refusal))),
         }
-        write(&incident, &mut transaction).await?;
-        sqlx::query("UPDATE targets SET version = version + 1 WHERE name = ?")
-            .bind(&incident.target)
-            .execute(&mut *transaction)
-            .await?;
-        transaction.commit().await?;
-        Ok(Some(Ok(incident)))
+        transaction.write(&incident).await?;
+        transaction.commit().await.map(|()| Some(Ok(incident)))
     }
 
     pub(crate) async fn incident(&self, id: &str) -> Result<Option<Incident>> {
-        let select = sqlx::query_as("SELECT body, report, course FROM incidents WHERE id = ?").bind(id);
-        select.fetch_optional(&self.readers).await?.map(incident).transpose()
+        self.readers.rows(&format!("{WHOLE} WHERE id = $1"), values![id]).await?.pop().map(incident).transpose()
     }
 
-    /// Without their reports. Open ones come first, then the newest.
-    pub(crate) async fn incidents(&self, filter: &Filter) -> Result<Vec<Incident>> {
-        let sql = "SELECT body FROM incidents WHERE (?1 IS NULL OR target = ?1) AND (?2 IS NULL OR (resolved_at IS NULL) = ?2)
-            ORDER BY resolved_at IS NOT NULL, opened_at DESC, id LIMIT ?3 OFFSET ?4";
-        let select =
-            sqlx::query_scalar(sql).bind(&filter.target).bind(filter.open).bind(filter.limit.unwrap_or(200).min(1000));
-        let bodies: Vec<String> = select.bind(filter.offset.unwrap_or(0)).fetch_all(&self.readers).await?;
-        bodies.iter().map(|body| decode(body)).collect()
+    pub(crate) async fn folder(&self, id: &str) -> Result<Option<Vec<u8>>> {
+        Ok(self
+            .readers
+            .rows("SELECT archive FROM folders WHERE incident_id = $1", values![id])
+            .await?
+            .pop()
+            .map(|(archive,)| archive))
+    }
+
+    /// Without their reports: those that wait for a decision, then the open ones, then the rest, each the newest first.
+    pub(crate) async fn incidents(&self, wanted: &Filter) -> Result<Vec<Incident>> {
+        let pattern = |text: &String| {
+            format!("%{}%", text.to_lowercase().replace('!', "!!").replace('%', "!%").replace('_', "!_"))
+        };
+        let (filter, values) = filter([
+            ("target = ?", wanted.target.as_ref().map(Value::from)),
+            (if wanted.open == Some(true) { "urgency < ?" } else { "urgency = ?" }, wanted.open.map(|_| 2.into())),
+            ("summary LIKE ? ESCAPE '!'", wanted.text.as_ref().map(pattern).map(Value::from)),
+        ]);
+        let (limit, offset) = (wanted.limit.unwrap_or(200).min(1000), wanted.offset.unwrap_or(0));
+        let sql = format!(
+            "SELECT body FROM incidents {filter} ORDER BY urgency, opened_at DESC, id LIMIT {limit} OFFSET {offset}"
+        );
+        decode_all(self.readers.rows(&sql, values).await?)
     }
 }
 
-async fn write(incident: &Incident, transaction: &mut Transaction) -> Result<()> {
-    let sql = "INSERT INTO incidents VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT (id) DO UPDATE SET resolved_at = ?4, body = ?5, report = ?6, course = ?7";
-    let upsert = sqlx::query(sql).bind(&incident.id).bind(&incident.target).bind(incident.opened_at.as_millisecond());
-    let upsert = upsert.bind(incident.resolved_at.map(|time| time.as_millisecond())).bind(encode(incident)?);
-    upsert.bind(encode(&incident.report)?).bind(encode(&incident.course)?).execute(&mut **transaction).await?;
-    Ok(())
+impl Transaction {
+    async fn write(&mut self, incident: &Incident) -> Result<()> {
+        let Incident { id, target, opened_at, resolved_at, summary, report, course, .. } = incident;
+        let urgency = if incident.is_open() { i64::from(!incident.needs_decision) } else { 2 };
+        let sql = "INSERT INTO incidents VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (id) DO UPDATE
+            SET urgency = $3, resolved_at = $5, summary = $6, body = $7";
+        self.run(
+            sql,
+            values![
+                id,
+                target,
+                urgency,
+                *opened_at,
+                *resolved_at,
+                crate::record::clip(summary, 500).to_lowercase(),
+                encode(incident)?
+            ],
+        )
+        .await?;
+        let sql = "INSERT INTO details VALUES ($1, $2, $3, $4) ON CONFLICT (incident_id) DO UPDATE SET report = $2, course = $3, picture = $4";
+        self.run(sql, values![id, encode(report)?, encode(course)?, encode(&report.picture)?]).await.map(drop)
+    }
 }

@@ -1,38 +1,36 @@
-//! The service's SQLite database. A commit is on disk before it returns.
+//! The service's database, SQLite or PostgreSQL. A commit is on disk before it returns.
 
 mod alerts;
 mod audit;
+mod copy;
 mod incidents;
+mod open;
 mod outbox;
 mod silences;
+mod sql;
+mod targets;
 
-use std::{fs::File, path::Path, time::Duration};
+use std::fs::File;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result};
 use jiff::Timestamp;
 use serde::{Serialize, de::DeserializeOwned};
-use sqlx::{
-    Sqlite, SqlitePool,
-    sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous},
-};
 
+use self::sql::{Transaction, values};
 pub(crate) use self::{
-    audit::Entry,
+    copy::{back_up, move_to_postgres},
     incidents::{Filter, Outgoing},
     outbox::{Attempt, Due},
+    sql::Pool,
 };
-
-/// The database's version is the number of these that it has had.
-const MIGRATIONS: [&str; 1] = [include_str!("0001_start.sql")];
-
-type Transaction = sqlx::Transaction<'static, Sqlite>;
+pub(crate) use crate::record::Entry;
 
 pub(crate) struct Store {
-    /// One connection, so that writers queue in order instead of polling for SQLite's lock.
-    writer: SqlitePool,
-    readers: SqlitePool,
-    /// Keeps a second service off the same file, where it would deliver everything again.
-    _lock: File,
+    /// On SQLite it has one connection, so that writers queue in order instead of polling for the lock.
+    writer: Pool,
+    readers: Pool,
+    /// Keeps a second service off an SQLite file, where it would deliver everything again.
+    _lock: Option<File>,
 }
 
 fn encode(value: &impl Serialize) -> Result<String> {
@@ -43,85 +41,66 @@ fn decode<T: DeserializeOwned>(text: &str) -> Result<T> {
     serde_json::from_str(text).context("the database holds a record that cannot be read")
 }
 
+fn decode_all<T: DeserializeOwned>(rows: Vec<(String,)>) -> Result<Vec<T>> {
+    rows.iter().map(|(body,)| decode(body)).collect()
+}
+
 impl Store {
-    pub(crate) async fn open(path: &Path) -> Result<Self> {
-        Self::connect(path).await.with_context(|| format!("cannot open the database {}", path.display()))
-    }
-
-    async fn connect(path: &Path) -> Result<Self> {
-        let lock = File::create(path.with_added_extension("lock"))?;
-        lock.try_lock().map_err(|_| anyhow!("another forkdx is serving from it"))?;
-        let options =
-            SqliteConnectOptions::new().filename(path).create_if_missing(true).busy_timeout(Duration::from_secs(10));
-        let readers = SqlitePoolOptions::new().max_connections(4).connect_with(options.clone()).await?;
-        let version: i64 = sqlx::query_scalar("PRAGMA user_version").fetch_one(&readers).await?;
-        ensure!(
-            version <= MIGRATIONS.len() as i64,
-            "it has version {version}, and this forkdx reads up to {}. Upgrade forkdx",
-            MIGRATIONS.len()
-        );
-        let durable = options.journal_mode(SqliteJournalMode::Wal).synchronous(SqliteSynchronous::Full);
-        let store = Self {
-            writer: SqlitePoolOptions::new().max_connections(1).connect_with(durable).await?,
-            readers,
-            _lock: lock,
-        };
-        for (done, migration) in MIGRATIONS.into_iter().enumerate().skip(version as usize) {
-            let mut transaction = store.begin().await?;
-            sqlx::raw_sql(sqlx::AssertSqlSafe(format!("{migration}; PRAGMA user_version = {}", done + 1)))
-                .execute(&mut *transaction)
-                .await?;
-            transaction.commit().await?;
-        }
-        // Not apalis' `setup`, which would turn off syncing to disk.
-        apalis_sqlite::SqliteStorage::<()>::migrations().run(&store.writer).await?;
-        Ok(store)
-    }
-
-    async fn begin(&self) -> Result<Transaction> {
-        Ok(self.writer.begin().await?)
-    }
-
     /// Where the job engine keeps its tables.
-    pub(crate) fn pool(&self) -> &SqlitePool {
+    pub(crate) fn pool(&self) -> &Pool {
         &self.writer
     }
 
-    pub(crate) async fn is_readable(&self) -> bool {
-        sqlx::query("SELECT 1 FROM targets LIMIT 1").fetch_optional(&self.readers).await.is_ok()
+    /// Whether other replicas may be at work on it.
+    fn is_shared(&self) -> bool {
+        matches!(self.writer, Pool::Postgres(_))
+    }
+
+    pub(crate) async fn is_writable(&self, now: Timestamp) -> bool {
+        self.writer.run("UPDATE forkdx SET probed_at = $1", values![now]).await.is_ok()
     }
 
     /// Tokens and cost that the model has taken on the UTC day of `now`.
     pub(crate) async fn spent(&self, now: Timestamp) -> Result<(u64, f64)> {
-        let row: Option<(i64, f64)> = sqlx::query_as("SELECT tokens, cost FROM model_spend WHERE day = ?")
-            .bind(day(now))
-            .fetch_optional(&self.readers)
-            .await?;
+        let row: Option<(i64, f64)> =
+            self.readers.rows("SELECT tokens, cost FROM model_spend WHERE day = $1", values![day(now)]).await?.pop();
         Ok(row.map_or((0, 0.0), |(tokens, cost)| (tokens as u64, cost)))
     }
 
     pub(crate) async fn spend(&self, now: Timestamp, tokens: u64, cost: f64) -> Result<()> {
-        let sql = "INSERT INTO model_spend VALUES (?, ?, ?) ON CONFLICT (day) DO UPDATE SET tokens = tokens + excluded.tokens, cost = cost + excluded.cost";
-        sqlx::query(sql).bind(day(now)).bind(tokens.min(1 << 40) as i64).bind(cost).execute(&self.writer).await?;
+        let sql = "INSERT INTO model_spend VALUES ($1, $2, $3) ON CONFLICT (day) DO UPDATE
+            SET tokens = model_spend.tokens + $2, cost = model_spend.cost + $3";
+        self.writer.run(sql, values![day(now), tokens.min(1 << 40) as i64, cost]).await.map(drop)
+    }
+
+    /// Deletes what ended before `before`. What is open or undelivered stays.
+    pub(crate) async fn prune(&self, before: Timestamp) -> Result<()> {
+        let old = "DELETE FROM incidents WHERE resolved_at < $1 AND id NOT IN (SELECT incident_id FROM outbox WHERE state = 'pending')";
+        for sql in [old, "DELETE FROM changes WHERE time < $1", "DELETE FROM silences WHERE ends_at < $1"] {
+            self.writer.run(sql, values![before]).await?;
+        }
+        for (table, time) in
+            [("outbox", "due_at"), ("audit", "time"), ("alerts", "received_at"), ("details", "0"), ("folders", "0")]
+        {
+            let sql = format!(
+                "DELETE FROM {table} WHERE {time} < $1 AND NOT EXISTS (SELECT 1 FROM incidents WHERE incidents.id = {table}.incident_id)"
+            );
+            self.writer.run(&sql, values![before]).await?;
+        }
         Ok(())
     }
 
-    /// Deletes finished jobs, and what ended before `before`. What is open or undelivered stays.
-    pub(crate) async fn prune(&self, before: Timestamp) -> Result<()> {
-        let statements = [
-            "DELETE FROM incidents WHERE resolved_at < ?1 AND id NOT IN (SELECT incident_id FROM outbox WHERE state = 'pending')",
-            "DELETE FROM outbox WHERE due_at < ?1 AND incident_id NOT IN (SELECT id FROM incidents)",
-            "DELETE FROM audit WHERE time < ?1 AND (incident_id IS NULL OR incident_id NOT IN (SELECT id FROM incidents))",
-            "DELETE FROM alerts WHERE received_at < ?1 AND (incident_id IS NULL OR incident_id NOT IN (SELECT id FROM incidents))",
-            "DELETE FROM changes WHERE time < ?1",
-            "DELETE FROM silences WHERE ends_at < ?1",
-            "DELETE FROM Jobs WHERE status IN ('Done', 'Killed', 'Failed') OR run_at * 1000 < ?1",
-            "DELETE FROM Workers WHERE last_seen * 1000 < ?1 AND id NOT IN (SELECT lock_by FROM Jobs WHERE lock_by IS NOT NULL)",
-        ];
-        for statement in statements {
-            sqlx::query(statement).bind(before.as_millisecond()).execute(&self.writer).await?;
-        }
-        Ok(())
+    /// A finished job's key keeps other replicas from queueing it again, so it stays for a minute.
+    pub(crate) async fn forget_jobs(&self) -> Result<()> {
+        let (schema, minute_ago) =
+            if self.is_shared() { ("apalis.", "now() - interval '1 minute'") } else { ("", "unixepoch() - 60") };
+        let jobs =
+            format!("DELETE FROM {schema}jobs WHERE status IN ('Done', 'Killed', 'Failed') AND run_at < {minute_ago}");
+        let workers = format!(
+            "DELETE FROM {schema}workers WHERE last_seen < {minute_ago} AND id NOT IN (SELECT lock_by FROM {schema}jobs WHERE lock_by IS NOT NULL)"
+        );
+        self.writer.run(&jobs, values![]).await?;
+        self.writer.run(&workers, values![]).await.map(drop)
     }
 
     pub(crate) async fn close(&self) {

@@ -4,12 +4,19 @@ use anyhow::Result;
 use jiff::Timestamp;
 use serde::Serialize;
 
-use super::{Entry, Store, decode};
+use super::{
+    Entry, Store, decode,
+    sql::{Value, filter},
+    values,
+};
 use crate::record::Notification;
+
+/// Longer than a send may take. If the replica that took a notification dies, it is due again after this.
+const TAKEN_MS: i64 = 11_000;
 
 pub(crate) struct Due {
     id: i64,
-    pub(crate) attempts: u32,
+    pub(crate) attempts: i64,
     pub(crate) notification: Notification,
     /// The chat thread that this incident has with this receiver.
     pub(crate) thread: Option<String>,
@@ -27,22 +34,27 @@ pub(crate) struct Delivery {
     receiver: String,
     dedup_key: String,
     state: String,
-    attempts: u32,
+    attempts: i64,
     error: Option<String>,
 }
 
 impl Store {
-    /// The oldest that is due, among those that are first in line for their incident.
-    pub(crate) async fn next_due(&self, receiver: &str, now: Timestamp) -> Result<Option<Due>> {
+    /// Takes the oldest that is due, among those that are first in line for their incident.
+    pub(crate) async fn take_due(&self, receiver: &str, now: Timestamp) -> Result<Option<Due>> {
         let sql = "SELECT id, attempts, body,
-                (SELECT min(thread) FROM outbox other WHERE other.incident_id = outbox.incident_id AND other.receiver = ?1)
-            FROM outbox WHERE due_at <= ?2
-                AND id IN (SELECT min(id) FROM outbox WHERE state = 'pending' AND receiver = ?1 GROUP BY incident_id)
+                (SELECT min(thread) FROM outbox other WHERE other.incident_id = outbox.incident_id AND other.receiver = $1)
+            FROM outbox WHERE due_at <= $2
+                AND id IN (SELECT min(id) FROM outbox WHERE state = 'pending' AND receiver = $1 GROUP BY incident_id)
             ORDER BY attempts, id LIMIT 1";
-        let row: Option<(i64, u32, String, Option<String>)> =
-            sqlx::query_as(sql).bind(receiver).bind(now.as_millisecond()).fetch_optional(&self.readers).await?;
-        row.map(|(id, attempts, body, thread)| Ok(Due { id, attempts, notification: decode(&body)?, thread }))
-            .transpose()
+        let take = "UPDATE outbox SET due_at = $2 + $3 WHERE id = $1 AND state = 'pending' AND due_at <= $2";
+        while let Some((id, attempts, body, thread)) =
+            self.readers.rows::<(i64, i64, String, _)>(sql, values![receiver, now]).await?.pop()
+        {
+            if !self.is_shared() || self.writer.run(take, values![id, now, TAKEN_MS]).await? > 0 {
+                return Ok(Some(Due { id, attempts, notification: decode(&body)?, thread }));
+            }
+        }
+        Ok(None)
     }
 
     pub(crate) async fn attempted(&self, due: &Due, receiver: &str, attempt: Attempt, now: Timestamp) -> Result<()> {
@@ -51,73 +63,65 @@ impl Store {
             Attempt::Again { at, error } => ("pending", at, Some(error), None),
             Attempt::Parked { error } => ("parked", now, Some(error), None),
         };
-        let mut transaction = self.begin().await?;
-        let sql = "UPDATE outbox SET state = ?1, due_at = ?2, error = ?3, thread = ?4, attempts = attempts + 1, body = iif(?1 = 'delivered', '', body) WHERE id = ?5";
-        sqlx::query(sql)
-            .bind(state)
-            .bind(at.as_millisecond())
-            .bind(&error)
-            .bind(thread)
-            .bind(due.id)
-            .execute(&mut *transaction)
-            .await?;
-        if state != "pending" {
-            let detail = format!(
-                "{} to {receiver}{}",
-                due.notification.dedup_key,
-                error.map_or(String::new(), |error| format!(": {error}"))
-            );
-            Entry::new(now, Entry::SERVICE, state, Some(&due.notification.incident_id), detail)
-                .write(&mut transaction)
-                .await?;
+        let sql = "UPDATE outbox SET state = $1, due_at = $2, error = $3, thread = $4, attempts = attempts + 1,
+            body = CASE WHEN $1 = 'delivered' THEN '' ELSE body END WHERE id = $5 AND state = 'pending'";
+        let values = values![state, at, error.as_deref(), thread.as_deref(), due.id];
+        if state == "pending" {
+            return self.writer.run(sql, values).await.map(drop);
         }
-        Ok(transaction.commit().await?)
+        let detail = format!(
+            "{} to {receiver}{}",
+            due.notification.dedup_key,
+            error.map_or(String::new(), |error| format!(": {error}"))
+        );
+        self.audited(sql, values, Entry::new(now, Entry::SERVICE, state, Some(&due.notification.incident_id), detail))
+            .await
+            .map(drop)
     }
 
-    /// Parks what waits for a receiver that the config no longer has, so that it is shown.
-    pub(crate) async fn park_all_but(&self, receivers: &[String]) -> Result<()> {
-        let sql = "UPDATE outbox SET state = 'parked', error = 'the receiver is no longer in the config'
-            WHERE state = 'pending' AND receiver NOT IN (SELECT value FROM json_each(?))";
-        sqlx::query(sql).bind(super::encode(&receivers)?).execute(&self.writer).await?;
+    /// Parks what has waited since `before` for a receiver that the config does not have, so that it is shown.
+    pub(crate) async fn park_all_but(&self, receivers: &[String], before: Timestamp) -> Result<()> {
+        let waiting: Vec<(String,)> =
+            self.readers.rows("SELECT DISTINCT receiver FROM outbox WHERE state = 'pending'", values![]).await?;
+        for (receiver,) in waiting.into_iter().filter(|(receiver,)| !receivers.contains(receiver)) {
+            let sql = "UPDATE outbox SET state = 'parked', error = 'the receiver is no longer in the config'
+                WHERE state = 'pending' AND receiver = $1 AND due_at < $2";
+            self.writer.run(sql, values![receiver, before]).await?;
+        }
         Ok(())
     }
 
     /// Whether there was such a parked notification.
     pub(crate) async fn unpark(&self, id: i64, entry: Entry) -> Result<bool> {
-        let mut transaction = self.begin().await?;
-        let update =
-            sqlx::query("UPDATE outbox SET state = 'pending', attempts = 0 WHERE id = ? AND state = 'parked'").bind(id);
-        let found = update.execute(&mut *transaction).await?.rows_affected() > 0;
-        if found {
-            entry.write(&mut transaction).await?;
-        }
-        transaction.commit().await?;
-        Ok(found)
+        self.audited(
+            "UPDATE outbox SET state = 'pending', attempts = 0 WHERE id = $1 AND state = 'parked'",
+            values![id],
+            entry,
+        )
+        .await
     }
 
     /// The newest first.
     pub(crate) async fn deliveries(&self, incident: Option<&str>, state: Option<&str>) -> Result<Vec<Delivery>> {
-        let sql = "SELECT id, receiver, dedup_key, state, attempts, error FROM outbox
-            WHERE (?1 IS NULL OR incident_id = ?1) AND (?2 IS NULL OR state = ?2) ORDER BY id DESC LIMIT 1000";
-        let rows: Vec<(i64, String, String, String, u32, Option<String>)> =
-            sqlx::query_as(sql).bind(incident).bind(state).fetch_all(&self.readers).await?;
-        Ok(rows
-            .into_iter()
-            .map(|(id, receiver, dedup_key, state, attempts, error)| Delivery {
-                id,
-                receiver,
-                dedup_key,
-                state,
-                attempts,
-                error,
-            })
-            .collect())
+        let (filter, values) =
+            filter([("incident_id = ?", incident.map(Value::from)), ("state = ?", state.map(Value::from))]);
+        let sql = format!(
+            "SELECT id, receiver, dedup_key, state, attempts, error FROM outbox {filter} ORDER BY id DESC LIMIT 1000"
+        );
+        let delivery = |(id, receiver, dedup_key, state, attempts, error)| Delivery {
+            id,
+            receiver,
+            dedup_key,
+            state,
+            attempts,
+            error,
+        };
+        Ok(self.readers.rows(&sql, values).await?.into_iter().map(delivery).collect())
     }
 
     /// How many are pending, and how many parked.
     pub(crate) async fn undelivered(&self) -> Result<(i64, i64)> {
-        let sql =
-            "SELECT count(*) FILTER (WHERE state = 'pending'), count(*) FILTER (WHERE state = 'parked') FROM outbox";
-        Ok(sqlx::query_as(sql).fetch_one(&self.readers).await?)
+        let sql = "SELECT (SELECT count(*) FROM outbox WHERE state = 'pending'), (SELECT count(*) FROM outbox WHERE state = 'parked')";
+        Ok(self.readers.rows(sql, values![]).await?.pop().unwrap_or_default())
     }
 }

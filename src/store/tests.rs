@@ -1,41 +1,128 @@
+//! One suite for both databases.
+
+#[expect(dead_code, reason = "the tests against real servers use more of it")]
+#[path = "../../tests/servers/postgres.rs"]
+mod postgres;
+
 use super::*;
-use crate::record::{Alert, Incident, IncidentKind, IncidentStatus, Received};
+use crate::record::{Alert, Change, Event, Incident, IncidentKind, IncidentStatus, Notification, Received};
 
 fn at(second: i64) -> Timestamp {
     Timestamp::from_second(1_780_000_000 + second).unwrap()
 }
 
-fn outgoing<'a>(version: i64, incidents: &'a [Incident], assigned: Vec<&'a Received>) -> Outgoing<'a> {
-    Outgoing { target: "shop", version, past: "[]".into(), incidents, assigned, notifications: &[], shadow: false }
+fn outgoing(version: i64, incidents: &[Incident]) -> Outgoing<'_> {
+    Outgoing { target: "shop", version, past: "[]".into(), incidents, ..Outgoing::default() }
+}
+
+fn entry() -> Entry {
+    Entry::new(at(1), "oncall", "noted", None, "a \0 and a ' are text")
+}
+
+/// Leaves something in every table but the silences.
+async fn fill(store: &Store) -> Incident {
+    let incidents = [Incident { summary: "100% CPU".into(), ..Incident::open("shop", IncidentKind::Fault, at(0)) }];
+    let (incident, id) = (incidents[0].clone(), incidents[0].id.clone());
+    let alert = Received {
+        key: "k".into(),
+        firing: true,
+        alert: Alert::new(at(0)),
+        labels: [].into(),
+        incident_id: Some(id.clone()),
+    };
+    store.accept(vec![&("shop".into(), alert.clone())], at(0)).await.unwrap();
+    let note = |event, key: &str| {
+        let (incident, report, url) = (incident.clone(), Default::default(), String::new());
+        (
+            Notification { event, dedup_key: key.into(), incident_id: id.clone(), url, incident, report },
+            vec!["hook".into()],
+        )
+    };
+    let (notifications, folders) =
+        (&[note(Event::Opened, "1"), note(Event::Worsened, "2")], &[(id.clone(), vec![0, 255])]);
+    assert!(
+        store
+            .commit(Outgoing { assigned: vec![&alert], notifications, folders, ..outgoing(0, &incidents) }, at(0))
+            .await
+            .unwrap()
+    );
+    store.add_change(&["shop".into()], &Change::new(at(0), "cart", "deploy"), entry()).await.unwrap();
+    for _ in 0..2 {
+        store.spend(at(0), 5, 0.25).await.unwrap();
+    }
+    incident
+}
+
+async fn suite(store: Store, mut incident: Incident, database: &str) {
+    let (stored, id) = (store.snapshot::<()>("shop", at(0)).await.unwrap(), incident.id.clone());
+    assert_eq!((stored.incidents, &stored.alerts[0].incident_id), (vec![incident.clone()], &Some(id.clone())));
+    assert_eq!(store.snapshot::<()>("shop", at(1)).await.unwrap().alerts, [], "an alert expires");
+    assert_eq!((store.spent(at(0)).await.unwrap(), store.folder(&id).await.unwrap()), ((10, 0.5), Some(vec![0, 255])));
+    assert_eq!(store.changes("shop").await.unwrap().len(), 1);
+    for (text, open, count) in [("0% cpu", true, 1), ("1%u", true, 0), ("cpu", false, 0)] {
+        let wanted =
+            Filter { text: Some(text.into()), open: Some(open), target: Some("shop".into()), ..Filter::default() };
+        assert_eq!(store.incidents(&wanted).await.unwrap().len(), count, "{text}");
+    }
+
+    // Neither an older cycle nor one that an operator overtook commits.
+    assert!(!store.commit(outgoing(0, &[]), at(0)).await.unwrap());
+    store.edit(&id, |_| Ok::<_, ()>(entry())).await.unwrap();
+    assert!(!store.commit(outgoing(stored.version, &[]), at(2)).await.unwrap());
+
+    // A request is served once, by any cycle that began after it, unless its own job runs again.
+    let [early, late] = [at(1), at(2)].map(|time| time.as_millisecond());
+    for (asked, runs) in [(early, true), (late, false), (early, true)] {
+        assert_eq!(store.begin_cycle("shop", asked, at(3)).await.unwrap(), runs);
+    }
+
+    (incident.status, incident.resolved_at) = (IncidentStatus::Resolved, Some(at(3)));
+    assert!(store.commit(outgoing(stored.version + 1, &[incident]), at(3)).await.unwrap());
+    store.prune(at(100)).await.unwrap();
+    let first = store.take_due("hook", at(4)).await.unwrap().expect("what is undelivered stays");
+    store.attempted(&first, "hook", Attempt::Again { at: at(9), error: "503".into() }, at(4)).await.unwrap();
+    assert!(store.take_due("hook", at(5)).await.unwrap().is_none(), "the second waits for the first");
+    for key in ["1", "2"] {
+        let due = store.take_due("hook", at(9)).await.unwrap().unwrap();
+        assert_eq!((&*due.notification.dedup_key, due.thread.is_some()), (key, key == "2"));
+        store.attempted(&due, "hook", Attempt::Delivered { thread: Some("17.01".into()) }, at(9)).await.unwrap();
+    }
+    store.prune(at(100)).await.unwrap();
+    store.forget_jobs().await.unwrap();
+    assert_eq!((store.incident(&id).await.unwrap(), store.alerts(None, None, 9).await.unwrap()), (None, vec![]));
+    assert!(store.folder(&id).await.unwrap().is_none() && store.audit(None, 0, 9).await.unwrap().is_empty());
+
+    store.writer.run("UPDATE forkdx SET version = 99", values![]).await.unwrap();
+    store.close().await;
+    drop(store);
+    let before = std::fs::read(database).ok();
+    assert!(format!("{:#}", Store::open(database).await.err().unwrap()).contains("it has version 99"));
+    assert!(std::fs::read(database).ok() == before);
 }
 
 #[tokio::test]
-async fn a_cycle_commits_only_on_the_version_that_it_began_from() {
+async fn the_suite_passes_on_sqlite_and_on_a_backup_of_it() {
     let folder = tempfile::tempdir().unwrap();
-    let store = Store::open(&folder.path().join("a.db")).await.unwrap();
-    let mut incidents = [Incident::open("shop", IncidentKind::Fault, at(0))];
-    let (alert, labels) = (Alert::new(at(0)), Default::default());
-    let alert = Received { key: "k".into(), firing: true, alert, labels, incident_id: Some(incidents[0].id.clone()) };
-    store.accept([&("shop".into(), alert.clone())], at(0)).await.unwrap();
-    assert!(store.commit(outgoing(0, &incidents, vec![&alert]), at(0)).await.unwrap());
-    assert!(
-        !store.commit(outgoing(0, &[Incident::open("shop", IncidentKind::Fault, at(0))], vec![]), at(0)).await.unwrap()
-    );
-    let stored = store.snapshot::<()>("shop", at(0)).await.unwrap();
-    assert_eq!((&stored.incidents[..], stored.alerts), (&incidents[..], vec![alert]));
-    assert_eq!(store.snapshot::<()>("shop", at(1)).await.unwrap().alerts, []);
+    let [live, copy] = ["live.db", "copy.db"].map(|name| folder.path().join(name).display().to_string());
+    let store = Store::open(&live).await.unwrap();
+    let incident = fill(&store).await;
+    back_up(&live, copy.as_ref()).await.unwrap();
+    suite(store, incident.clone(), &live).await;
+    suite(Store::open(&copy).await.unwrap(), incident, &copy).await;
+}
 
-    let step = |_: &mut Incident| Ok::<_, ()>(Entry::new(at(1), "oncall", "acknowledged", None, ""));
-    store.edit(&incidents[0].id, step).await.unwrap();
-    assert!(!store.commit(outgoing(stored.version, &incidents, vec![]), at(2)).await.unwrap());
+#[tokio::test]
+#[ignore = "it starts a real server; .ci/servers runs it"]
+async fn the_suite_passes_on_postgres_and_on_what_was_moved_there() {
+    let server = postgres::Postgres::start();
+    let store = Store::open(&server.url).await.unwrap();
+    let incident = fill(&store).await;
+    suite(store, incident, &server.url).await;
 
-    store.prune(at(100)).await.unwrap();
-    assert!(store.incident(&incidents[0].id).await.unwrap().is_some());
-    (incidents[0].status, incidents[0].resolved_at) = (IncidentStatus::Resolved, Some(at(3)));
-    assert!(store.commit(outgoing(stored.version + 1, &incidents, vec![]), at(3)).await.unwrap());
-    store.prune(at(100)).await.unwrap();
-    assert_eq!(
-        (store.incident(&incidents[0].id).await.unwrap(), store.alerts(None, None, 9).await.unwrap()),
-        (None, vec![])
-    );
+    let (server, folder) = (postgres::Postgres::start(), tempfile::tempdir().unwrap());
+    let file = folder.path().join("a.db").display().to_string();
+    let incident = fill(&Store::open(&file).await.unwrap()).await;
+    move_to_postgres(&file, &server.url).await.unwrap();
+    assert!(move_to_postgres(&file, &server.url).await.unwrap_err().to_string().contains("in use already"));
+    suite(Store::open(&server.url).await.unwrap(), incident, &server.url).await;
 }

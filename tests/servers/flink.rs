@@ -17,7 +17,7 @@ SET 'pipeline.operator-chaining.enabled' = 'false';";
 async fn a_slow_operator_is_backpressure_and_a_failing_checkpoint_is_checkpoint_failure() {
     let (home, folder) = (std::env::var("FLINK_HOME").expect("run .ci/servers"), Folder::empty());
     let (script, rpc) = (|name| format!("{home}/bin/{name}.sh"), format!("-Djobmanager.rpc.port={}", free_port()));
-    let flags = ["start-foreground", &rpc, "-Drest.port={port}", "-Dmetrics.fetcher.update-interval=1s"];
+    let flags = ["start-foreground", "localhost", "{port}", &rpc, "-Dmetrics.fetcher.update-interval=1s"];
     let manager = Server::start(&script("jobmanager"), &flags, "/overview").await;
     let flags = ["start-foreground", &rpc, "-Dtaskmanager.numberOfTaskSlots=2"];
     let _worker = Server::start(&script("taskmanager"), &flags, "Successful registration at resource manager").await;

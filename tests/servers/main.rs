@@ -1,6 +1,7 @@
 //! forkdx against real servers, which each test starts on loopback. `.ci/servers` installs them and runs this.
 
 mod alertmanager;
+mod browser;
 #[expect(dead_code, reason = "the offline suite uses more of it")]
 #[path = "../suite/fixtures.rs"]
 mod fixtures;
@@ -8,7 +9,9 @@ mod flink;
 mod history;
 mod llama;
 mod packs;
+mod postgres;
 mod prometheus;
+mod replicas;
 mod server;
 #[expect(dead_code, reason = "the offline suite uses more of it")]
 #[path = "../suite/service.rs"]

@@ -18,15 +18,21 @@ const NOTE_BYTES: usize = 4000;
 
 /// The name that the audit trail gives a request's sender.
 #[derive(Clone)]
-pub(super) struct Actor(pub(super) String);
+pub(crate) struct Actor(pub(super) String);
 
 impl Actor {
-    pub(super) fn signs(&self, service: &Service, note: &str) -> Signature {
+    pub(in crate::service) fn signs(&self, service: &Service, note: &str) -> Signature {
         Signature {
             by: self.0.clone(),
             at: Timestamp::now(),
             note: clip(&service.redactor.mask(note), NOTE_BYTES).to_owned(),
         }
+    }
+}
+
+impl Service {
+    pub(in crate::service) fn holder_of(&self, offered: &[u8]) -> Option<&str> {
+        self.tokens.iter().find(|(_, token)| token.as_bytes().ct_eq(offered).into()).map(|(name, _)| name.as_str())
     }
 }
 
@@ -72,10 +78,18 @@ pub(super) async fn admit(State(service): Shared, mut request: Request, next: Ne
         )
         .into_response();
     }
-    let offered = offered(headers).unwrap_or_default();
-    let name =
-        service.tokens.iter().find(|(_, token)| token.as_bytes().ct_eq(&offered).into()).map(|(name, _)| name.as_str());
+    let path = request.uri().path();
+    if matches!(path, "/sign-in" | "/style.css" | "/live.js") {
+        return next.run(request).await;
+    }
+    // A browser names its origin whenever it posts, and that was checked above.
+    let by_cookie =
+        || service.signed_in(headers).filter(|_| request.method().is_safe() || headers.contains_key(header::ORIGIN));
+    let name = offered(headers).and_then(|token| service.holder_of(&token)).or_else(by_cookie);
     let Some(name) = name.or(service.tokens.is_empty().then_some("local")) else {
+        if !path.starts_with("/api/") && path != "/metrics" {
+            return service.ask_to_sign_in(path);
+        }
         let problem = Problem(StatusCode::UNAUTHORIZED, "this needs a token, as `Authorization: Bearer …`".into());
         return ([(header::WWW_AUTHENTICATE, "Basic realm=\"forkdx\"")], problem).into_response();
     };

@@ -4,17 +4,18 @@ use axum::{
     Extension, Json,
     body::Bytes,
     extract::{Path, Query, State},
-    http::StatusCode,
+    http::header,
+    response::{IntoResponse, Response},
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Problem, Reply, Service, Shared, auth::Actor, parsed};
+use super::{Problem, Reply, Shared, auth::Actor, parsed};
 use crate::{
-    incident::{Refusal, decide},
-    record::{Feedback, Incident, Mark, Side, Signature, clip, name_of},
-    store::{Entry, Filter},
+    incident::decide,
+    record::{Incident, Mark, Side},
+    store::Filter,
 };
 
 pub(super) async fn list(State(service): Shared, Query(filter): Query<Filter>) -> Reply {
@@ -32,19 +33,26 @@ pub(super) async fn show(State(service): Shared, Path(id): Path<String>) -> Repl
     Ok(Json(whole))
 }
 
-pub(super) async fn text(State(service): Shared, Path(id): Path<String>) -> Reply<String> {
+fn download(id: &str, ending: &str, kind: &'static str, content: Vec<u8>) -> Response {
+    (
+        [
+            (header::CONTENT_TYPE, kind.to_owned()),
+            (header::CONTENT_DISPOSITION, format!("attachment; filename={id}.{ending}")),
+        ],
+        content,
+    )
+        .into_response()
+}
+
+pub(super) async fn folder(State(service): Shared, Path(id): Path<String>) -> Reply<Response> {
+    let archive = service.store.folder(&id).await?.ok_or(Problem::missing("incident with telemetry"))?;
+    Ok(download(&id, "tar.gz", "application/gzip", archive))
+}
+
+pub(super) async fn post_mortem(State(service): Shared, Path(id): Path<String>) -> Reply<Response> {
     let incident = service.store.incident(&id).await?.ok_or(Problem::missing("incident"))?;
-    let parked = service.store.deliveries(Some(&id), Some("parked")).await?;
-    Ok(incident.to_text(parked.len()))
-}
-
-fn entry(incident: &Incident, signature: &Signature, action: &str, what: &str) -> Entry {
-    let detail = [what, &signature.note].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ");
-    Entry::new(signature.at, &signature.by, action, Some(&incident.id), detail)
-}
-
-async fn edit(service: &Service, id: &str, step: impl FnOnce(&mut Incident) -> Reply<Entry>) -> Reply<Json<Incident>> {
-    service.store.edit(id, step).await?.ok_or(Problem::missing("incident"))?.map(Json)
+    let draft = incident.to_post_mortem(&service.store.audit(Some(&id), 0, 1000).await?);
+    Ok(download(&id, "md", "text/markdown; charset=utf-8", draft.into()))
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -60,12 +68,7 @@ pub(super) async fn ack(
     Path(id): Path<String>,
     body: Bytes,
 ) -> Reply<Json<Incident>> {
-    let signature = actor.signs(&service, &parsed::<Ack>(&body)?.note);
-    let step = |incident: &mut Incident| {
-        incident.acknowledged.get_or_insert(signature.clone());
-        Ok(entry(incident, &signature, "acknowledged", ""))
-    };
-    edit(&service, &id, step).await
+    service.acknowledge(&id, actor.signs(&service, &parsed::<Ack>(&body)?.note)).await.map(Json)
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -83,21 +86,10 @@ pub(super) async fn resolve(
     body: Bytes,
 ) -> Reply<Json<Incident>> {
     let choice: Choice = parsed(&body)?;
-    let step =
-        |incident: &mut Incident| match decide(incident, &conflict, choice.side, actor.signs(&service, &choice.note)) {
-            Ok(decision) => Ok(entry(
-                incident,
-                &decision.signature,
-                "decided",
-                &format!("{}, not {}", decision.chosen, decision.rejected),
-            )),
-            Err(refusal @ Refusal::NoSuchConflict(_)) => Err(Problem(StatusCode::NOT_FOUND, refusal.to_string())),
-            Err(refusal) => Err(Problem(StatusCode::CONFLICT, refusal.to_string())),
-        };
-    let incident = edit(&service, &id, step).await?;
-    // The next cycle tells the receivers of the new verdict.
-    service.wake(&incident.target).await;
-    Ok(incident)
+    service
+        .decide(&id, |incident| decide(incident, &conflict, choice.side, actor.signs(&service, &choice.note)))
+        .await
+        .map(Json)
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -117,12 +109,5 @@ pub(super) async fn feedback(
     body: Bytes,
 ) -> Reply<Json<Incident>> {
     let Verdict { diagnosis, component, note } = parsed(&body)?;
-    let (signature, component) =
-        (actor.signs(&service, &note), component.map(|name| clip(&service.redactor.mask(&name), 200).to_owned()));
-    let step = |incident: &mut Incident| {
-        let component = component.or(incident.component.clone().filter(|_| diagnosis == Mark::Right));
-        incident.feedback = Some(Feedback { diagnosis, component, signature: signature.clone() });
-        Ok(entry(incident, &signature, "marked", &name_of(diagnosis)))
-    };
-    edit(&service, &id, step).await
+    service.mark(&id, diagnosis, component, actor.signs(&service, &note)).await.map(Json)
 }

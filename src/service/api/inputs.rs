@@ -61,7 +61,7 @@ pub(super) async fn list_alerts(State(service): Shared, Query(which): Query<Whic
 
 impl Service {
     /// The named target, or all of them.
-    pub(super) fn chosen(&self, target: Option<&str>) -> Reply<Vec<String>> {
+    pub(in crate::service) fn chosen(&self, target: Option<&str>) -> Reply<Vec<String>> {
         match target {
             Some(name) if !self.targets.contains_key(name) => Err(Problem::missing("target")),
             Some(name) => Ok(vec![name.to_owned()]),

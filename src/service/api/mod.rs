@@ -21,24 +21,25 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tokio::{net::TcpListener, sync::Semaphore};
 
-use super::Service;
+pub(super) use self::{auth::Actor, operations::Quiet};
+use super::{Service, pages};
 
 const MAX_BODY_BYTES: usize = 4 << 20;
 const MAX_REQUESTS: usize = 256;
 const REQUEST_TIME: Duration = Duration::from_secs(30);
 
-type Shared = State<Arc<Service>>;
-type Reply<T = Json<Value>> = Result<T, Problem>;
+pub(super) type Shared = State<Arc<Service>>;
+pub(super) type Reply<T = Json<Value>> = Result<T, Problem>;
 
 /// An error, as `{"error": "…"}`.
-struct Problem(StatusCode, String);
+pub(super) struct Problem(pub(super) StatusCode, pub(super) String);
 
 impl Problem {
-    fn bad(message: impl ToString) -> Self {
+    pub(super) fn bad(message: impl ToString) -> Self {
         Self(StatusCode::BAD_REQUEST, message.to_string())
     }
 
-    fn missing(what: &str) -> Self {
+    pub(super) fn missing(what: &str) -> Self {
         Self(StatusCode::NOT_FOUND, format!("there is no such {what}"))
     }
 
@@ -83,7 +84,20 @@ fn routes() -> Vec<Route> {
         route("get", "/healthz", "Whether the process is up", None, get(async || "ok\n")),
         route("get", "/readyz", "Whether it can take alerts", None, get(operations::ready)),
         route("get", "/metrics", "Its own metrics, for Prometheus", None, get(operations::metrics)),
-        route("get", "/incidents/{id}", "An incident as plain text", None, get(incidents::text)),
+        route(
+            "get",
+            "/api/v1/incidents/{id}/folder",
+            "Its telemetry, as an incident folder in a .tar.gz",
+            None,
+            get(incidents::folder),
+        ),
+        route(
+            "get",
+            "/api/v1/incidents/{id}/post-mortem",
+            "A post-mortem draft in Markdown",
+            None,
+            get(incidents::post_mortem),
+        ),
         route("get", "/api/v1/openapi.json", "This document", None, get(async || Json(openapi()))),
         route("post", "/api/v1/alerts", "Take an Alertmanager or Grafana webhook", webhook(), post(inputs::alerts)),
         route("put", "/api/v1/alerts", "The same, as Grafana may send it", webhook(), put(inputs::alerts)),
@@ -105,7 +119,7 @@ fn routes() -> Vec<Route> {
         route("get", "/api/v1/targets", "List targets with their state", None, get(operations::targets)),
         route(
             "get",
-            "/api/v1/incidents?target&open&limit&offset",
+            "/api/v1/incidents?target&open&text&limit&offset",
             "List incidents, open ones first",
             None,
             get(incidents::list),
@@ -204,15 +218,21 @@ async fn bounded(State(slots): State<Arc<Semaphore>>, request: Request, next: Ne
         .then(|| slots.try_acquire())
         .transpose()
         .map_err(|_| Problem::busy("there are too many requests"))?;
-    let mut response = tokio::time::timeout(REQUEST_TIME, next.run(request))
+    let response = tokio::time::timeout(REQUEST_TIME, next.run(request))
         .await
         .map_err(|_| Problem::busy("the request took too long"))?;
-    response.headers_mut().insert(header::X_CONTENT_TYPE_OPTIONS, header::HeaderValue::from_static("nosniff"));
-    Ok(response)
+    let policy = "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; img-src data:; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
+    let headers = [
+        (header::CONTENT_SECURITY_POLICY, policy),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        (header::REFERRER_POLICY, "same-origin"),
+        (header::CACHE_CONTROL, "no-store"),
+    ];
+    Ok((headers, response).into_response())
 }
 
 pub(super) async fn serve(service: Arc<Service>, listener: TcpListener) -> anyhow::Result<()> {
-    let router = routes().into_iter().fold(Router::new(), |router, route| {
+    let router = routes().into_iter().fold(pages::routes(), |router, route| {
         router.route(route.path.split('?').next().unwrap_or_default(), route.handler)
     });
     let router = router
@@ -221,5 +241,12 @@ pub(super) async fn serve(service: Arc<Service>, listener: TcpListener) -> anyho
         .layer(middleware::from_fn_with_state(Arc::new(Semaphore::new(MAX_REQUESTS)), bounded))
         .layer(middleware::from_fn_with_state(service.clone(), auth::admit));
     let stop = service.stopping.clone().cancelled_owned();
-    Ok(axum::serve(listener, router.with_state(service)).with_graceful_shutdown(stop).await?)
+    // A proxy may pass its prefix on, or strip it.
+    let router = router.with_state(service.clone());
+    let router = if service.base.is_empty() {
+        router
+    } else {
+        Router::new().nest_service(&service.base, router.clone()).fallback_service(router)
+    };
+    Ok(axum::serve(listener, router).with_graceful_shutdown(stop).await?)
 }

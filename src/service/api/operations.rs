@@ -10,18 +10,19 @@ use axum::{
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::{Problem, Reply, Shared, auth::Actor, parsed};
 use crate::{
-    config::duration,
     record::{Labels, Silence},
-    source::read_time,
     store::Entry,
 };
 
 pub(super) async fn ready(State(service): Shared) -> Reply<&'static str> {
-    let is_ready = !service.stopping.is_cancelled() && service.store.is_readable().await;
+    let now = Timestamp::now();
+    let is_ready = !service.stopping.is_cancelled()
+        && !service.intake.has_just_failed(now)
+        && service.store.is_writable(now).await;
     if is_ready { Ok("ok\n") } else { Err(Problem::busy("the service is not ready")) }
 }
 
@@ -32,13 +33,8 @@ pub(super) async fn metrics(State(service): Shared) -> Reply<impl IntoResponse> 
     ))
 }
 
-pub(super) async fn targets(State(service): Shared) -> Json<Value> {
-    let each = service.targets.iter().map(|(name, target)| {
-        let mut status = json!(target.status());
-        status["name"] = name.as_str().into();
-        status
-    });
-    Json(json!({ "targets": each.collect::<Vec<_>>() }))
+pub(super) async fn targets(State(service): Shared) -> Reply {
+    Ok(Json(json!({ "targets": service.statuses().await? })))
 }
 
 pub(super) async fn silences(State(service): Shared) -> Reply {
@@ -46,17 +42,17 @@ pub(super) async fn silences(State(service): Shared) -> Reply {
 }
 
 /// With no target, incident or labels, it silences everything.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Quiet {
+pub(crate) struct Quiet {
     /// A time, or a length of time such as "2h".
-    until: String,
-    target: Option<String>,
-    incident_id: Option<String>,
+    pub(crate) until: String,
+    pub(crate) target: Option<String>,
+    pub(crate) incident_id: Option<String>,
     #[serde(default)]
-    labels: Labels,
+    pub(crate) labels: Labels,
     #[serde(default)]
-    note: String,
+    pub(crate) note: String,
 }
 
 pub(super) async fn silence(
@@ -64,28 +60,7 @@ pub(super) async fn silence(
     Extension(actor): Extension<Actor>,
     body: Bytes,
 ) -> Reply<(StatusCode, Json<Silence>)> {
-    let Quiet { until, target, incident_id, labels, note } = parsed(&body)?;
-    let signature = actor.signs(&service, &note);
-    let ends_at = duration(&until)
-        .map_or_else(|| read_time(&until, &service.config).ok(), |length| signature.at.checked_add(length).ok());
-    let ends_at = ends_at
-        .filter(|end| *end > signature.at)
-        .ok_or(Problem::bad("`until` needs a time to come, or a length of time such as 2h"))?;
-    service.chosen(target.as_deref())?;
-    if let Some(id) = &incident_id {
-        service.store.incident(id).await?.ok_or(Problem::missing("incident"))?;
-    }
-    let silence =
-        Silence { id: format!("sil-{:08x}", fastrand::u32(..)), target, incident_id, labels, ends_at, signature };
-    let detail = format!("{} until {ends_at:.0} {}", silence.id, silence.signature.note);
-    service
-        .store
-        .add_silence(
-            &silence,
-            Entry::new(silence.signature.at, &actor.0, "silenced", silence.incident_id.as_deref(), detail.trim_end()),
-        )
-        .await?;
-    Ok((StatusCode::CREATED, Json(silence)))
+    Ok((StatusCode::CREATED, Json(service.silence(&actor, parsed(&body)?).await?)))
 }
 
 pub(super) async fn unsilence(

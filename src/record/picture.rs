@@ -1,0 +1,26 @@
+//! What a page draws beside a report. It is no part of the JSON report.
+
+use serde::{Deserialize, Serialize};
+
+use super::Change;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Picture {
+    pub(crate) charts: Vec<Chart>,
+    pub(crate) calls: Vec<(String, String)>,
+    pub(crate) changes: Vec<Change>,
+    /// By the forks' indexes.
+    pub(crate) fork_seconds: Vec<f64>,
+}
+
+/// A series that a claim cites.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Chart {
+    pub(crate) name: String,
+    /// Empty if the name gives none.
+    pub(crate) unit: String,
+    pub(crate) baseline: f64,
+    /// Epoch milliseconds and values.
+    pub(crate) points: Vec<(i64, f64)>,
+}

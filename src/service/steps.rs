@@ -1,0 +1,90 @@
+//! An operator's steps, whether they come by the API or by a page. Each is stored with its audit entry.
+
+use axum::http::StatusCode;
+
+use super::{
+    Service,
+    api::{Actor, Problem, Quiet, Reply},
+};
+use crate::{
+    config::duration,
+    incident::Refusal,
+    record::{Decision, Entry, Feedback, Incident, Mark, Signature, Silence, clip, name_of},
+    source::read_time,
+};
+
+fn entry(id: &str, signature: &Signature, action: &str, what: &str) -> Entry {
+    let detail = [what, &signature.note].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ");
+    Entry::new(signature.at, &signature.by, action, Some(id), detail)
+}
+
+impl Service {
+    async fn edit(&self, id: &str, step: impl FnOnce(&mut Incident) -> Reply<Entry>) -> Reply<Incident> {
+        self.store.edit(id, step).await?.ok_or(Problem::missing("incident"))?
+    }
+
+    pub(super) async fn acknowledge(&self, id: &str, signature: Signature) -> Reply<Incident> {
+        let step = |incident: &mut Incident| {
+            incident.acknowledged.get_or_insert(signature.clone());
+            Ok(entry(id, &signature, "acknowledged", ""))
+        };
+        self.edit(id, step).await
+    }
+
+    pub(super) async fn decide(
+        &self,
+        id: &str,
+        decide: impl FnOnce(&mut Incident) -> Result<Decision, Refusal>,
+    ) -> Reply<Incident> {
+        let step = |incident: &mut Incident| match decide(incident) {
+            Ok(made) => Ok(entry(id, &made.signature, "decided", &format!("{}, not {}", made.chosen, made.rejected))),
+            Err(refusal @ Refusal::NoSuchConflict(_)) => Err(Problem(StatusCode::NOT_FOUND, refusal.to_string())),
+            Err(refusal) => Err(Problem(StatusCode::CONFLICT, refusal.to_string())),
+        };
+        let incident = self.edit(id, step).await?;
+        // The next cycle tells the receivers of the new verdict.
+        self.wake(&incident.target).await;
+        Ok(incident)
+    }
+
+    pub(super) async fn mark(
+        &self,
+        id: &str,
+        diagnosis: Mark,
+        component: Option<String>,
+        signature: Signature,
+    ) -> Reply<Incident> {
+        let component = component.map(|name| clip(&self.redactor.mask(&name), 200).to_owned());
+        let step = |incident: &mut Incident| {
+            let component = component.or(incident.component.clone().filter(|_| diagnosis == Mark::Right));
+            incident.feedback = Some(Feedback { diagnosis, component, signature: signature.clone() });
+            Ok(entry(id, &signature, "marked", &name_of(diagnosis)))
+        };
+        self.edit(id, step).await
+    }
+
+    pub(super) async fn silence(
+        &self,
+        actor: &Actor,
+        Quiet { until, target, incident_id, labels, note }: Quiet,
+    ) -> Reply<Silence> {
+        let signature = actor.signs(self, &note);
+        let ends_at = duration(&until)
+            .map_or_else(|| read_time(&until, &self.config).ok(), |length| signature.at.checked_add(length).ok());
+        let ends_at = ends_at
+            .filter(|end| *end > signature.at)
+            .ok_or(Problem::bad("`until` needs a time to come, or a length of time such as 2h"))?;
+        self.chosen(target.as_deref())?;
+        if let Some(id) = &incident_id {
+            self.store.incident(id).await?.ok_or(Problem::missing("incident"))?;
+        }
+        let id = format!("sil-{:08x}", fastrand::u32(..));
+        let entry = Entry {
+            incident_id: incident_id.clone(),
+            ..entry("", &signature, "silenced", &format!("{id} until {ends_at:.0}"))
+        };
+        let silence = Silence { id, target, incident_id, labels, ends_at, signature };
+        self.store.add_silence(&silence, entry).await?;
+        Ok(silence)
+    }
+}
