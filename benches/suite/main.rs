@@ -18,7 +18,6 @@ mod history;
 #[expect(dead_code, reason = "the tests use more of it")]
 #[path = "../../tests/suite/investigator.rs"]
 mod investigator;
-#[expect(dead_code, reason = "the tests use more of it")]
 #[path = "../../tests/servers/postgres.rs"]
 mod postgres;
 #[expect(dead_code, reason = "the tests use more of it")]

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
 
-use super::{Baseline, CLEAR, at, cause::is_fault, compare, rank::weighted};
+use super::{Baseline, CLEAR, at, cause::is_fault, compare, level::MOVED, rank::weighted, track::Track};
 use crate::{
     config::{Config, Rules},
     record::{Series, Shift, Signal, Telemetry, Window},
@@ -180,10 +180,20 @@ pub(crate) fn present(
     let silent =
         super::level::silences(&telemetry.series).into_iter().filter(|shift| is_sign(&shift.component, shift.signal));
     let compared = compare(now, Window { onset: at(onset), end }, config);
+    // A CPU that was idle before the fault, and is at 6% after it, has recovered.
+    let has_room = |shift: &Shift| {
+        shift.levels().is_some_and(|levels| {
+            let series = &compared.telemetry.series[levels.series];
+            let slack = Rules(config)
+                .metric(&series.metric)
+                .map_or(0.0, |meaning| Track::new(0, series, meaning, 0.0).slack(levels.before));
+            (levels.during - levels.before).abs() < MOVED * slack
+        })
+    };
     let components = signs.iter().map(|sign| sign.0.clone()).collect();
     let shifts: Vec<Shift> = compared
         .signs(&components)
-        .filter(|shift| is_sign(&shift.component, shift.signal))
+        .filter(|shift| is_sign(&shift.component, shift.signal) && !has_room(shift))
         .cloned()
         .chain(silent)
         .collect();

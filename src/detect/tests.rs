@@ -158,3 +158,20 @@ fn a_changed_dependency_without_metrics_is_a_contender() {
         anomalous(Telemetry { calls: calls(&[("api", "db")]), changes, ..of([step("api_latency", 20.0, 880.0)]) });
     assert_eq!(baseline.contenders().iter().map(|suspect| &*suspect.component).collect::<Vec<_>>(), ["db", "api"]);
 }
+
+#[test]
+fn a_fault_is_over_once_its_resource_has_room_again() {
+    let signs = [("a".to_owned(), Signal::Cpu)].into();
+    for (level, lasts) in [(8.0, false), (60.0, true)] {
+        let telemetry = of([series("a_cpu-percent", |n| {
+            if n < 40 {
+                1.0
+            } else if n < 50 {
+                100.0
+            } else {
+                level
+            }
+        })]);
+        assert_eq!(!present(&telemetry, minute(40), &signs, &Config::default()).0.is_empty(), lasts);
+    }
+}

@@ -173,7 +173,8 @@ fn shift(
 
 /// For each component, the stretch in which its requests lost far more time than ever before.
 pub(super) fn episodes(visits: &[Visit<'_>]) -> Vec<Episode> {
-    let mut lost: BTreeMap<(&str, bool), (Vec<i64>, Vec<f64>)> = BTreeMap::new();
+    type Timeline = (Vec<i64>, Vec<f64>);
+    let mut lost: BTreeMap<(&str, bool), Timeline> = BTreeMap::new();
     for visit in visits {
         for (is_transit, time) in [(false, visit.own_ms)].into_iter().chain(visit.transit_ms.map(|time| (true, time))) {
             let (times, values) = lost.entry((visit.component, is_transit)).or_default();
@@ -185,7 +186,7 @@ pub(super) fn episodes(visits: &[Visit<'_>]) -> Vec<Episode> {
         |usual: f64, level: f64, spread: f64| ((level - usual) / spread.max(usual).max(NOISE_MS)).min(MAX_MULTIPLE);
     // A component that is rarely called has too short a baseline, so it borrows the usual transit of the others.
     let usual = quantile(&mut Vec::from_iter(visits.iter().filter_map(|visit| visit.transit_ms)), 0.25);
-    let episode = |((_, is_transit), (mut times, mut values)): ((&str, bool), (Vec<i64>, Vec<f64>))| {
+    let episode = |((_, is_transit), (mut times, mut values)): ((&str, bool), Timeline)| {
         if is_transit {
             times.splice(..0, [times[0]; MIN_BASELINE]);
             values.splice(..0, [usual.max(values[0]); MIN_BASELINE]);

@@ -86,7 +86,7 @@ pub(super) fn apply_decisions(incident: &mut Incident) {
         return;
     };
     promote(report, decision);
-    incident.summary = format!("{}, as {} decided", capitalized(&decision.chosen), decision.signature.by);
+    incident.summary = format!("{}, decided by {}", capitalized(&decision.chosen), decision.signature.by);
     incident.component = Some(decision.component.clone());
 }
 

@@ -47,6 +47,9 @@ impl Metrics {
             registry.register(name, help, metric.clone());
             metric
         }
+        // A counter that first appears with a count shows no increase.
+        let alerts: Family<Labels, Counter> = Family::default();
+        drop(alerts.get_or_create(&labels([("result", "refused")])));
         Self {
             cycles: add(
                 &mut registry,
@@ -60,7 +63,7 @@ impl Metrics {
                 "How long a cycle takes",
                 Histogram::new(exponential_buckets(0.01, 4.0, 8)),
             ),
-            alerts: add(&mut registry, "alerts", "Alerts that were posted, by what became of them", Family::default()),
+            alerts: add(&mut registry, "alerts", "Alerts that were posted, by what became of them", alerts),
             notifications: add(
                 &mut registry,
                 "notifications",

@@ -1,6 +1,5 @@
 //! One suite for both databases.
 
-#[expect(dead_code, reason = "the tests against real servers use more of it")]
 #[path = "../../tests/servers/postgres.rs"]
 mod postgres;
 

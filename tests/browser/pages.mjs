@@ -47,14 +47,14 @@ try {
     await page.getByLabel("What did you find").fill("<b>the heap is full</b>");
     await page.keyboard.press("Enter");
     await page.getByRole("button", { name: "It is memory pressure on ledger" }).click();
-    await page.getByRole("heading", { name: "as token decided" }).waitFor();
+    await page.getByRole("heading", { name: "decided by token" }).waitFor();
     await other.getByRole("button", { name: "It is latency spike on fraud" }).click();
     await other.getByText("token has already decided for memory pressure on ledger").waitFor();
   } else if (step === "find") {
     await page.getByText("not latency spike on fraud. <b>the heap is full</b>").waitFor();
     await check(page, "decided");
     await page.getByRole("link", { name: "forkdx incidents" }).click();
-    await page.getByRole("link", { name: "Memory pressure on ledger, as token decided" }).waitFor();
+    await page.getByRole("link", { name: "Memory pressure on ledger, decided by token" }).waitFor();
     await check(page, "list");
     await page.route("**/incidents", (route) => route.abort());
     await page.getByText("This page may be out of date").waitFor();

@@ -9,9 +9,22 @@ use crate::{
     server::{Server, free_port},
 };
 
-const TABLES: &str = "CREATE TABLE sink (hash STRING) WITH ('connector' = 'blackhole');
-CREATE TABLE words (word STRING) WITH ('connector' = 'datagen', 'rows-per-second' = '2000', 'fields.word.length' = '1000');
-SET 'pipeline.operator-chaining.enabled' = 'false';";
+/// This distribution's SQL client lacks its gateway. Each argument is a setting, or a statement.
+const SUBMIT: &str = r#"class Submit { public static void main(String[] arguments) {
+    var settings = new org.apache.flink.configuration.Configuration();
+    for (var one : arguments) if (!one.contains(" ")) settings.setString(one.split("=")[0], one.split("=")[1]);
+    var tables = org.apache.flink.table.api.TableEnvironment.create(settings);
+    for (var one : arguments) if (one.contains(" ")) tables.executeSql(one);
+    System.exit(0);
+} }"#;
+const USUAL: [&str; 6] = [
+    "parallelism.default=1",
+    "execution.target=remote",
+    "rest.address=localhost",
+    "pipeline.operator-chaining.enabled=false",
+    "CREATE TABLE sink (digest STRING) WITH ('connector' = 'blackhole')",
+    "CREATE TABLE words (word STRING) WITH ('connector' = 'datagen', 'rows-per-second' = '500', 'fields.word.length' = '1000')",
+];
 
 #[tokio::test]
 async fn a_slow_operator_is_backpressure_and_a_failing_checkpoint_is_checkpoint_failure() {
@@ -21,15 +34,13 @@ async fn a_slow_operator_is_backpressure_and_a_failing_checkpoint_is_checkpoint_
     let manager = Server::start(&script("jobmanager"), &flags, "/overview").await;
     let flags = ["start-foreground", &rpc, "-Dtaskmanager.numberOfTaskSlots=2"];
     let _worker = Server::start(&script("taskmanager"), &flags, "Successful registration at resource manager").await;
-    let submit = |name: &str, statements: &str| {
-        folder.write("job.sql", format!("{TABLES}\nSET 'pipeline.name' = '{name}';\n{statements}"));
-        let port = format!("-Drest.port={}", manager.url.rsplit(':').next().unwrap());
-        let ran = Command::new(script("sql-client"))
-            .args([&*port, "-f", "job.sql"])
-            .current_dir(folder.path())
-            .output()
-            .unwrap();
-        assert_has(&(String::from_utf8_lossy(&ran.stdout) + String::from_utf8_lossy(&ran.stderr)), "Job ID");
+    let submit = |arguments: &[&str]| {
+        let (classes, port) =
+            (format!("{home}/lib/*"), format!("rest.port={}", manager.url.rsplit(':').next().unwrap()));
+        let mut java = Command::new("java");
+        java.args(["-cp", &classes, "Submit.java", &port]).args(USUAL).args(arguments);
+        let ran = java.current_dir(folder.write("Submit.java", SUBMIT).path()).output().unwrap();
+        assert!(ran.status.success(), "{}", String::from_utf8_lossy(&ran.stderr));
     };
     let until = async |job: &str, holds: fn(&Value) -> bool| {
         folder.write("forkdx.toml", format!("flink = {{ url = '{}', jobs = ['{job}'] }}", manager.url));
@@ -45,12 +56,13 @@ async fn a_slow_operator_is_backpressure_and_a_failing_checkpoint_is_checkpoint_
     };
 
     let state = folder.path().join("state");
-    let checkpoints = format!(
-        "SET 'execution.checkpointing.interval' = '2s';\nSET 'execution.checkpointing.dir' = 'file://{}';\n\
-         SET 'execution.checkpointing.tolerable-failed-checkpoints' = '1000';",
-        state.display()
-    );
-    submit("orders", &format!("{checkpoints}\nINSERT INTO sink SELECT word FROM words;"));
+    submit(&[
+        "pipeline.name=orders",
+        "execution.checkpointing.interval=2s",
+        &format!("execution.checkpointing.dir=file://{}", state.display()),
+        "execution.checkpointing.tolerable-failed-checkpoints=1000",
+        "INSERT INTO sink SELECT word FROM words",
+    ]);
     until("orders", |report| report["outcome"] == "healthy").await;
     tokio::time::sleep(Duration::from_secs(5)).await;
     fs::rename(&state, folder.path().join("moved")).unwrap();
@@ -63,7 +75,7 @@ async fn a_slow_operator_is_backpressure_and_a_failing_checkpoint_is_checkpoint_
         report["claims"]
     );
 
-    submit("hashes", "INSERT INTO sink SELECT SHA512(REPEAT(word, 2000)) FROM words;");
+    submit(&["pipeline.name=hashes", "INSERT INTO sink SELECT SHA512(REPEAT(word, 10000)) FROM words"]);
     let report = until("hashes", |report| report["outcome"] == "diagnosed").await;
     assert_eq!((&report["anomaly_type"], report["conflicts"].as_array().unwrap().len()), (&"backpressure".into(), 0));
     assert!(report["root_cause"]["component"].as_str().unwrap().starts_with("Calc"), "{}", report["claims"]);

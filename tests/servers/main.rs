@@ -13,6 +13,5 @@ mod postgres;
 mod prometheus;
 mod replicas;
 mod server;
-#[expect(dead_code, reason = "the offline suite uses more of it")]
 #[path = "../suite/service.rs"]
 mod service;

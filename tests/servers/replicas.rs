@@ -110,28 +110,27 @@ async fn three_replicas_lose_nothing_while_they_are_killed_and_frozen_and_the_da
 #[tokio::test(flavor = "multi_thread")]
 async fn a_dead_replicas_cycle_moves_to_another_within_15_seconds() {
     let (postgres, hook, source) = (Postgres::start(), receiver().await, MockServer::builder().start().await);
+    let target = format!("[[target]]\nname = 'slow'\nflink = {{ url = '{}', timeout = 600 }}", source.uri());
+    let (folder, mut replicas) = (watching(&postgres.url, &hook, 600_000, &target), BTreeMap::new());
+    for token in ["one", "two"] {
+        replicas.insert(format!("Bearer {token}"), Service::start_with(&folder, &[], &[("FLINK_TOKEN", token)]).await);
+    }
+    sleep(Duration::from_secs(4)).await;
+    source.reset().await;
     Mock::given(any())
         .respond_with(ResponseTemplate::new(200).set_delay(Duration::from_secs(600)))
         .mount(&source)
         .await;
-    let target = format!("[[target]]\nname = 'slow'\nflink = {{ url = '{}', timeout = 600 }}", source.uri());
-    let folder = watching(&postgres.url, &hook, 600_000, &target);
-    let asked = async |times| {
-        eventually("a query", async || (source.received_requests().await?.len() >= times).then_some(())).await
+    replicas["Bearer one"].post("cycles", &json!({})).await;
+    let asker = async |at: usize| {
+        let request = eventually("a query", async || source.received_requests().await?.get(at).cloned()).await;
+        request.headers["authorization"].to_str().unwrap().to_owned()
     };
-    let first = Service::start(&folder).await;
-    asked(1).await;
-    // A replica asks for a cycle when it starts. That one is refused, so only the first's job can bring a third query.
-    source.reset().await;
-    Mock::given(any()).respond_with(ResponseTemplate::new(503)).mount(&source).await;
-    let second = Service::start(&folder).await;
-    sleep(Duration::from_secs(4)).await;
-    let (before, killed) = (source.received_requests().await.unwrap().len(), Instant::now());
-    drop(first);
-    asked(before + 1).await;
+    drop(replicas.remove(&asker(0).await));
+    let killed = Instant::now();
+    assert!(replicas.contains_key(&asker(1).await));
     println!("takeover after {:?}", killed.elapsed());
     assert!(killed.elapsed() < Duration::from_secs(15));
-    drop(second);
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -117,3 +117,12 @@ async fn flink_is_asked_again_until_it_has_its_metrics_and_skew_has_its_own_runb
     folder.edit("forkdx.toml", |text| text + "jobs = ['billing']");
     assert_eq!(diagnose(&folder, &[])["root_cause"]["summary"], "Outage on billing");
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_flink_job_that_waits_for_slots_is_not_healthy() {
+    let waiting: Usual = |request, now| {
+        flink(request, now).to_string().replace(r#""status":"RUNNING""#, r#""status":"SCHEDULED""#).parse().unwrap()
+    };
+    let (_server, folder) = serve("flink", waiting, None).await;
+    assert_eq!(diagnose(&folder, &[])["root_cause"]["summary"], "Outage on orders");
+}

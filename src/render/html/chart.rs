@@ -15,13 +15,13 @@ pub(super) struct Drawn {
     pub(super) points: String,
     pub(super) onset: i32,
     pub(super) baseline: i32,
-    pub(super) deploys: Vec<(i32, String)>,
+    pub(super) deploys: Vec<(i32, String, String)>,
     pub(super) levels: Vec<(i32, String)>,
     pub(super) start: String,
     pub(super) end: String,
 }
 
-/// Such as `1.2G B`, in three digits.
+/// Such as `1.20GB`, in three digits.
 fn amount(value: f64, unit: &str) -> String {
     let (scale, prefix) = [(1e12, "T"), (1e9, "G"), (1e6, "M"), (1e4, "k")]
         .into_iter()
@@ -60,7 +60,7 @@ pub(super) fn draw(chart: &Chart, report: &Report) -> Option<Drawn> {
         baseline: y(chart.baseline) as i32,
         deploys: deploys
             .map(|change| {
-                (x(change.time.as_millisecond()) as i32, format!("{}: {}", change.component, change.description))
+                (x(change.time.as_millisecond()) as i32, change.component.clone(), change.description.clone())
             })
             .collect(),
         levels: levels.map(|value| (y(value) as i32, amount(value, &chart.unit))).collect(),

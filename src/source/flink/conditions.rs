@@ -15,6 +15,7 @@ const HELD_UP: f64 = 0.5;
 const BUSY: f64 = 0.8;
 /// An older exception, or a shorter gap between watermarks, is no trouble of the moment.
 const RECENT_MS: i64 = 10 * 60_000;
+const STARTING_MS: i64 = 2 * 60_000;
 
 fn condition(component: &str, signal: Signal, is_harmful: bool, text: String, now: Timestamp) -> Condition {
     Condition { component: component.to_owned(), signal, is_harmful, text, since: now, seen_at: now }
@@ -98,7 +99,10 @@ fn job(reading: &Reading, name: impl Fn(&VertexReading) -> String, now: Timestam
         let text = clip(&text.split_whitespace().collect::<Vec<_>>().join(" "), 400).to_owned();
         found.push(Condition { since: time(since, now), ..condition(component, signal, is_harmful, text, now) });
     };
-    let is_up = ["RUNNING", "INITIALIZING", "CREATED"].contains(&&*job.state);
+    // A job that waits for slots is RUNNING too.
+    let is_idle = !reading.vertices.iter().any(|one| one.vertex.status == "RUNNING");
+    let is_stuck = is_idle && now.as_millisecond() - job.last_modification > STARTING_MS;
+    let is_up = ["RUNNING", "INITIALIZING", "CREATED"].contains(&&*job.state) && !is_stuck;
     let last = reading.exceptions.exception_history.entries.iter().max_by_key(|exception| exception.timestamp);
     let last = last.filter(|exception| !is_up || exception.timestamp >= now.as_millisecond() - RECENT_MS);
     if let Some(exception) = last {
@@ -116,7 +120,7 @@ fn job(reading: &Reading, name: impl Fn(&VertexReading) -> String, now: Timestam
         &job.name,
         Signal::Availability,
         !is_up && last.is_none(),
-        &format!("the job is {}", job.state),
+        &format!("the job is {}{}", job.state, if is_idle { ", and none of its tasks runs" } else { "" }),
         job.last_modification,
     );
     let completed = checkpoints.latest.completed.as_ref().map_or(-1, |checkpoint| checkpoint.id);
