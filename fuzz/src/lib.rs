@@ -12,7 +12,10 @@ pub fn diagnose(names: &[&str], bytes: &[u8]) {
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join(name), bytes).unwrap();
         if let Ok(report) = RUNTIME.block_on(run_cycle(&ENGINE, &FolderSource::new(folder.path()))) {
-            assert!(report.verification.ok && report.forks.iter().all(|fork| fork.status != ForkStatus::Failed), "{report:?}");
+            assert!(
+                report.verification.ok && report.forks.iter().all(|fork| fork.status != ForkStatus::Failed),
+                "{report:?}"
+            );
         }
     }
 }

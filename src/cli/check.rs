@@ -153,7 +153,7 @@ async fn service(config: &Config) -> Vec<Line> {
     let ready = format!("ready to listen on {}, with {}", config.listen, counted(config.notify.len(), "receiver"));
     let mut lines =
         vec![Line::new("service", crate::service::check(config).map(|_| ready).map_err(|error| error.to_string()))];
-    for target in &config.target {
+    for target in config.target.iter() {
         let result = tried(of_target(target), config).await;
         let named = |detail: String| format!("{}: {detail}", target.name);
         lines.push(Line::new("target", result.map(named).map_err(named)));

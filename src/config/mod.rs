@@ -11,7 +11,7 @@ mod rules;
 mod servers;
 mod service;
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use serde::Deserialize;
 
@@ -93,7 +93,9 @@ pub struct Config {
     pub(crate) alert_timeout: String,
     /// The header in which a proxy names the signed-in user.
     pub(crate) trusted_user_header: Option<String>,
-    pub(crate) target: Vec<Target>,
+    /// Shared, since each target has its own copy of the config.
+    #[serde(deserialize_with = "shared")]
+    pub(crate) target: Arc<[Target]>,
     pub(crate) notify: Vec<Receiver>,
     pub(crate) token: Vec<service::Token>,
     pub(crate) metric_rule: Vec<rules::MetricRule>,
@@ -167,7 +169,7 @@ impl Default for Config {
             retention: "90d".into(),
             alert_timeout: "13h".into(),
             trusted_user_header: None,
-            target: Vec::new(),
+            target: Arc::default(),
             notify: Vec::new(),
             token: Vec::new(),
             metric_rule: Vec::new(),
@@ -199,4 +201,8 @@ fn one_or_more<'de, D: serde::Deserializer<'de>>(input: D) -> Result<Vec<String>
         Given::One(text) => vec![text],
         Given::More(texts) => texts,
     })
+}
+
+fn shared<'de, D: serde::Deserializer<'de>>(input: D) -> Result<Arc<[Target]>, D::Error> {
+    Vec::deserialize(input).map(Arc::from)
 }

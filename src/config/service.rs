@@ -150,7 +150,7 @@ impl Config {
 
     pub(super) fn check_service(&self) -> Result<(), Invalid> {
         let mut names = BTreeSet::new();
-        for target in &self.target {
+        for target in self.target.iter() {
             let rules = [
                 (!target.name.is_empty() && names.insert(&target.name), "needs a name of its own"),
                 (

@@ -1,6 +1,6 @@
 //! Measures how far each series moved between the baseline and the incident.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
 
@@ -63,17 +63,20 @@ fn sustained(values: &mut [f64]) -> f64 {
 pub(super) fn silences(series: &[Series]) -> Vec<Shift> {
     const MISSED_STEPS: i64 = 5;
     let mut components: BTreeMap<&str, (i64, Option<i64>)> = BTreeMap::new();
-    for series in series {
-        let (Some((first, _)), Some((last, _))) = (series.points().next(), series.points().next_back()) else {
-            continue;
-        };
+    let end_of = |series: &Series| series.points().next_back().map(|(last, _)| last);
+    let newest = series.iter().filter_map(end_of).max();
+    // Counting points is slow, and tells nothing about a component that still reports.
+    let reporting: BTreeSet<&str> =
+        series.iter().filter(|series| end_of(series) == newest).map(|series| &*series.component).collect();
+    for series in series.iter().filter(|series| !reporting.contains(&*series.component)) {
+        let (Some((first, _)), Some(last)) = (series.points().next(), end_of(series)) else { continue };
         let count = series.points().count();
         let rows = series.times.iter().filter(|time| **time <= last).count();
         let step = (count >= super::episode::MIN_POINTS && count == rows).then(|| (last - first) / (count as i64 - 1));
         let known = components.entry(&series.component).or_insert((last, step));
         *known = (known.0.max(last), known.1.max(step));
     }
-    let end = components.values().map(|(last, _)| *last).max().unwrap_or(0);
+    let end = newest.unwrap_or(0);
     let silent = components.into_iter().filter_map(|(component, (last, step))| {
         let step = step.filter(|step| end - last >= MISSED_STEPS * step)?;
         Some(Shift {

@@ -32,7 +32,10 @@ const MAX_NOISE_MULTIPLE: f64 = 200.0;
 
 impl<'a> Track<'a> {
     pub(super) fn new(index: usize, series: &'a Series, meaning: Meaning, restlessness: f64) -> Self {
-        let (mut times, mut values): (Vec<i64>, Vec<f64>) = series.points().unzip();
+        let (mut times, mut values): (Vec<i64>, Vec<f64>) = match series.values.iter().all(|value| value.is_finite()) {
+            true => (series.times.to_vec(), series.values.clone()),
+            false => series.points().unzip(),
+        };
         let whole = values.iter().all(|value| value.fract() == 0.0);
         let per_second = !meaning.events && is_counter(&values, meaning);
         let mut grain = if whole && !meaning.events { 1.0 } else { 0.0 };
@@ -97,6 +100,9 @@ impl<'a> Track<'a> {
     /// A series that is mostly gaps rests on few requests, and is trusted less.
     pub(super) fn trust(&self) -> f64 {
         let rows = &self.series.times;
+        if self.values.len() == rows.len() {
+            return 1.0;
+        }
         let Some((first, last)) = self.times.first().zip(self.times.last()) else { return 0.0 };
         // A column may be sampled less often than its table, so its own usual step is the measure.
         let step = median(&mut self.times.windows(2).map(|pair| (pair[1] - pair[0]) as f64).collect::<Vec<_>>());

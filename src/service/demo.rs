@@ -32,7 +32,7 @@ impl Demo {
         INCIDENT
             .files()
             .try_for_each(|file| std::fs::write(folder.path().join("incident").join(file.path()), file.contents()))?;
-        config.target = vec![toml::from_str("name = 'demo'\nfolder = ''\nagent_diagnostic_forks = 4")?];
+        config.target = [toml::from_str("name = 'demo'\nfolder = ''\nagent_diagnostic_forks = 4")?].into();
         config.notify.iter_mut().for_each(|receiver| receiver.targets.clear());
         config.notify.push(Receiver::default());
         if config.database == usual.database {

@@ -7,6 +7,7 @@ use std::{
 
 use anyhow::{Result, bail};
 use csv::StringRecord;
+use rayon::prelude::*;
 
 use super::{
     clock::{self, Clock},
@@ -23,6 +24,8 @@ use crate::{
 pub(super) const TIME_NAMES: [&str; 8] =
     ["time", "timestamp", "datetime", "ts", "date", "timeutc", "timestamputc", "epoch"];
 pub(super) const MAX_SERIES: usize = 200_000;
+/// About what a core's cache holds.
+const BATCH_CELLS: usize = 60_000;
 const MAX_LINE_BYTES: usize = 32 << 20;
 
 fn table(text: &str) -> Option<Table<'_>> {
@@ -195,27 +198,35 @@ impl Reader<'_> {
         let wanted: Vec<usize> = (0..table.header.len()).filter(is_series).collect();
         // Every cell takes a byte or more, which bounds this where lines are short.
         let rows = (table.lines() + 1).min(table.bytes() / table.header.len());
-        let mut columns: Vec<Vec<f64>> = wanted.iter().map(|_| Vec::with_capacity(rows)).collect();
-        let mut faults: BTreeMap<usize, anyhow::Error> = BTreeMap::new();
-        let mut times = Vec::new();
-        for row in table.rows() {
-            let row = row?;
-            let Some(time) = self.time_of(&row)? else { continue };
-            times.push(time);
-            for (values, &at) in columns.iter_mut().zip(&wanted) {
-                values.push(self.decimal.read(row.cell(at)).unwrap_or_else(|error| {
-                    faults
-                        .entry(at)
-                        .or_insert_with(|| table.blame(&row, format!("column `{}`: {error}", &table.header[at])));
-                    f64::NAN
-                }));
+        let mut columns: Vec<(Vec<f64>, Option<anyhow::Error>)> =
+            wanted.iter().map(|_| (Vec::with_capacity(rows), None)).collect();
+        let (mut times, mut all, decimal) = (Vec::new(), table.rows().peekable(), self.decimal);
+        // Rows are split on one core, and their numbers read on all, a column at a time.
+        while all.peek().is_some() {
+            let mut batch = Vec::new();
+            for row in all.by_ref().take(BATCH_CELLS.div_ceil(table.header.len()).min(4096)) {
+                let row = row?;
+                if let Some(time) = self.time_of(&row)? {
+                    times.push(time);
+                    batch.push(row);
+                }
             }
+            columns.par_iter_mut().zip(&wanted).with_min_len(64).for_each(|((values, fault), &at)| {
+                values.extend(batch.iter().map(|row| {
+                    decimal.read(row.cell(at)).unwrap_or_else(|error| {
+                        fault.get_or_insert_with(|| {
+                            table.blame(row, format!("column `{}`: {error}", &table.header[at]))
+                        });
+                        f64::NAN
+                    })
+                }));
+            });
         }
         let order = Order::of(&times);
         let (mut named, mut texts, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
-        for (values, at) in columns.into_iter().zip(wanted) {
+        for ((values, fault), at) in columns.into_iter().zip(wanted) {
             let name = table.header[at].to_owned();
-            match faults.remove(&at) {
+            match fault {
                 Some(fault) if values.iter().any(|value| value.is_finite()) || fault.to_string().contains("comma") => {
                     return Err(fault);
                 }

@@ -48,12 +48,15 @@ impl Decimal {
     }
 
     /// The value in base units (seconds, bytes), or NaN if it is missing.
+    #[inline]
     pub(super) fn read(self, cell: &str) -> Result<f64> {
-        if self != Self::Comma
-            && let Ok(value) = cell.parse()
-        {
-            return Ok(value);
+        match cell.parse() {
+            Ok(value) if self != Self::Comma => Ok(value),
+            _ => self.read_formatted(cell),
         }
+    }
+
+    fn read_formatted(self, cell: &str) -> Result<f64> {
         let lower = cell.to_lowercase();
         let is_formula_error = cell.starts_with('#') && cell.ends_with(['!', '?']);
         if is_formula_error

@@ -58,7 +58,7 @@ impl<'a> Table<'a> {
     }
 
     pub(super) fn lines(&self) -> usize {
-        self.text.bytes().filter(|byte| *byte == b'\n').count()
+        self.text.lines().count()
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -88,7 +88,9 @@ pub(super) struct Row(StringRecord);
 impl Row {
     /// Empty past the end of a short row.
     pub(super) fn cell(&self, column: usize) -> &str {
-        unquoted(self.0.get(column).unwrap_or_default().trim())
+        let cell = self.0.get(column).unwrap_or_default();
+        let is_bare = |end: Option<&u8>| end.is_some_and(u8::is_ascii_digit);
+        if is_bare(cell.as_bytes().first()) && is_bare(cell.as_bytes().last()) { cell } else { unquoted(cell.trim()) }
     }
 
     /// The number of cells up to the last one that holds something.
