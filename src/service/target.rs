@@ -84,7 +84,7 @@ impl Service {
                 self.metrics.cycle(name, "error", began.elapsed());
                 tracing::error!(target = name, error = %format!("{error:#}"), "the cycle could not be stored");
                 // An alert must not wait for the next tick.
-                self.rest(Duration::from_secs(1)).await;
+                self.rest(Duration::from_secs(5)).await;
                 continue;
             }
             match target.wanted.compare_exchange(due, 0, SeqCst, SeqCst) {
@@ -92,6 +92,8 @@ impl Service {
                 Err(later) => due = later,
             }
         }
+        // This replica is stopping, so the request goes back to the queue.
+        self.wake(name).await;
     }
 
     /// A cycle runs again if an operator's step, or another replica's cycle, overtook it.
