@@ -92,9 +92,9 @@ impl Incidents {
         let post = async |path: &[&str], body| api.json(Method::POST, path, body).await;
         let reply = match action.unwrap_or(Action::List { open: false }) {
             Action::List { open } => {
-                api.json(Method::GET, &["incidents"], json!({ "target": target, "open": open.then_some(true) })).await?
+                api.get(&["incidents"], json!({ "target": target, "open": open.then_some(true) })).await?
             }
-            Action::Show { id } => api.json(Method::GET, &["incidents", &id], Value::Null).await?,
+            Action::Show { id } => api.get(&["incidents", &id], Value::Null).await?,
             Action::Ack { id } => post(&["incidents", &id, "ack"], json!({ "note": note })).await?,
             Action::Resolve { id, conflict, side } => {
                 post(&["incidents", &id, "conflicts", &conflict], json!({ "side": side, "note": note })).await?
@@ -120,7 +120,7 @@ impl Incidents {
                     .await?
             }
             Action::Unsilence { id } => api.json(Method::DELETE, &["silences", &id], Value::Null).await?,
-            Action::Notifications => api.json(Method::GET, &["notifications"], json!({ "state": "parked" })).await?,
+            Action::Notifications => api.get(&["notifications"], json!({ "state": "parked" })).await?,
             Action::Retry { id } => post(&["notifications", &id, "retry"], Value::Null).await?,
             Action::Export { folder } => return export(&api, &folder, target).await,
             Action::Audit => return audit(&api).await,
@@ -174,10 +174,13 @@ async fn export(api: &Client, folder: &Path, target: Option<String>) -> Result<E
         let page: Vec<Incident> = serde_json::from_value(page)?;
         for (id, feedback) in page.iter().filter_map(|incident| Some((&incident.id, incident.feedback.as_ref()?))) {
             ensure!(id.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-'), "that server is not forkdx");
-            match (&feedback.component, api.bytes(Method::GET, &["incidents", id, "folder"], Value::Null).await) {
-                (None, _) => eprintln!("Skipped {id}: its true component is unknown. Mark it again with --component."),
-                (_, Err(error)) => eprintln!("Skipped {id}: {}", printable(&error.to_string())),
-                (Some(component), Ok(archive)) => {
+            let Some(component) = &feedback.component else {
+                eprintln!("Skipped {id}: its true component is unknown. Mark it again with --component.");
+                continue;
+            };
+            match api.bytes(Method::GET, &["incidents", id, "folder"], Value::Null).await {
+                Err(error) => eprintln!("Skipped {id}: {}", printable(&error.to_string())),
+                Ok(archive) => {
                     source::unpack(&archive, &folder.join(id))?;
                     let whole = api.get(&["incidents", id], Value::Null).await?;
                     let fault = whole["report"]["anomaly_type"].as_str().filter(|_| feedback.diagnosis == Mark::Right);

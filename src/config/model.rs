@@ -1,6 +1,5 @@
 //! The `[model]` table.
 
-use reqwest::Url;
 use serde::Deserialize;
 
 /// Which model reasons, and within which limits. Its key comes from the environment, never from here.
@@ -128,13 +127,12 @@ impl ModelConfig {
 
     pub(super) fn check(&self) -> Result<(), String> {
         for model in self.models() {
-            let is_http = |url: &String| Url::parse(url).is_ok_and(|url| matches!(url.scheme(), "http" | "https"));
             let is_name =
                 |name: &String| name.chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_');
             let rules = [
                 (!model.name.trim().is_empty(), "needs a `name`, the model's name on its server".into()),
                 (
-                    model.base_url.iter().all(is_http),
+                    model.base_url.as_deref().is_none_or(super::is_http),
                     "has a `base_url` that is no URL. Write it like http://127.0.0.1:8080/v1".into(),
                 ),
                 (

@@ -4,8 +4,9 @@ use std::{path::PathBuf, sync::LazyLock, time::Duration};
 
 use jiff::{Span, SpanRelativeTo};
 use regex::Regex;
-use reqwest::Url;
 use serde::Deserialize;
+
+use super::is_http;
 
 /// A Prometheus server, or one that speaks its API, and how much to ask of it.
 #[derive(Clone, Debug, Deserialize)]
@@ -152,7 +153,6 @@ impl PrometheusConfig {
             Regex::new(r#"(?-u)^(?:\s*\w+\s*(?:=~?|![=~])\s*(?u:"(?:[^"\\]|\\.)*"|'[^']*')\s*(?:,|$))*$"#)
                 .expect("valid regex")
         });
-        let is_http = |url: &String| Url::parse(url).is_ok_and(|url| matches!(url.scheme(), "http" | "https"));
         let window = duration(&self.window).filter(|window| (Duration::from_secs(10)..=MAX_WINDOW).contains(window));
         let fits = |step: &String| {
             duration(step)
@@ -160,7 +160,7 @@ impl PrometheusConfig {
         };
         let rules = [
             (
-                is_http(&self.url) && self.external_url.iter().all(is_http),
+                is_http(&self.url) && self.external_url.as_deref().is_none_or(is_http),
                 "needs a `url` such as http://127.0.0.1:9090",
             ),
             (

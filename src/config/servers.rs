@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use serde::Deserialize;
 
-use super::{PrometheusConfig, duration, secret, service::is_http};
+use super::{PrometheusConfig, duration, is_http, secret};
 
 /// A server's address and credentials. Secrets are named by their variables.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(crate) struct Access {
     pub(crate) kind: &'static str,
     pub(crate) url: String,

@@ -8,7 +8,7 @@ use std::{
 use reqwest::Url;
 use serde::Deserialize;
 
-use super::{Access, Config, FlinkConfig, LokiConfig, PrometheusConfig, duration, range::Invalid, secret};
+use super::{Access, Config, FlinkConfig, LokiConfig, PrometheusConfig, duration, is_http, range::Invalid, secret};
 use crate::record::{Event, Severity};
 
 /// The variable whose token is accepted without any `[[token]]` table.
@@ -69,10 +69,6 @@ pub(crate) enum ReceiverKind {
 pub(crate) struct Token {
     name: String,
     env: String,
-}
-
-pub(super) fn is_http(url: &str) -> bool {
-    Url::parse(url).is_ok_and(|url| matches!(url.scheme(), "http" | "https"))
 }
 
 impl Receiver {

@@ -127,7 +127,8 @@ impl Baseline {
         clear.peek()?;
         let reaches = |from: &str, to: &str| self.graph.below(from, |_| true).contains(to);
         // Two faults below one suffering caller are rival explanations of its trouble.
-        let above: Vec<String> = self.affected_components().into_iter().filter(|name| reaches(name, origin)).collect();
+        let (callers, mut above) = (self.graph.above(origin, |_| true), self.affected_components());
+        above.retain(|name| callers.contains(name.as_str()));
         let is_linked = |cause: &String| {
             reaches(origin, cause)
                 || reaches(cause, origin)

@@ -60,9 +60,8 @@ impl Watched {
             .map_err(|_| "the source did not answer in time")?;
         let telemetry = read.map_err(|error| error.to_string())?;
         let limit = self.config.stale_after.as_deref().and_then(duration);
-        match telemetry
-            .end()
-            .zip(limit)
+        match limit
+            .and_then(|limit| Some((telemetry.end()?, limit)))
             .filter(|(end, limit)| now.duration_since(*end).as_secs_f64() > limit.as_secs_f64())
         {
             Some((end, _)) => Err(format!("the data is stale: it ends at {end}")),
