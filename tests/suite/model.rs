@@ -1,6 +1,9 @@
 //! A model investigates, and is not trusted.
 
-use std::sync::{Arc, Mutex};
+use std::{
+    sync::{Arc, Mutex},
+    time::{Duration, Instant},
+};
 
 use forkdx::{
     AnswerVerdict, Board, Confidence, Config, Engine, FolderSource, ForkStatus, HypothesisMode, Outcome, Report, ask,
@@ -188,22 +191,20 @@ async fn a_prompt_is_clipped_by_code_and_the_report_says_so() {
 
 #[tokio::test]
 async fn one_limit_on_concurrent_requests_covers_all_forks() {
-    // Every request hangs until its time-out, so no more can have arrived than the limit lets out.
-    let (arrived, mut arrivals) = tokio::sync::mpsc::unbounded_channel();
+    // A slot is held until its reply comes, so with two slots a request follows the last but one by a whole reply.
+    // A slow machine only widens that gap.
+    const REPLY: Duration = Duration::from_millis(500);
+    let arrivals = Arc::new(Mutex::new(Vec::new()));
+    let seen = arrivals.clone();
     let server = serve(move |_| {
-        arrived.send(()).ok().map(|()| ResponseTemplate::new(200).set_delay(std::time::Duration::from_secs(3600)))
+        seen.lock().unwrap().push(Instant::now());
+        Some(ResponseTemplate::new(404).set_delay(REPLY))
     })
     .await;
-    let cycle = tokio::spawn(diagnose(config(
-        &server,
-        "openai",
-        4,
-        "max_concurrent_requests = 2\ntimeout = 9000\nfallback = false",
-    )));
-    arrivals.recv().await.zip(arrivals.recv().await).unwrap();
-    tokio::time::pause();
-    assert_eq!(cycle.await.unwrap().outcome, Outcome::Failed);
-    assert_eq!(calls(&server).await.len(), 2);
+    let report = diagnose(config(&server, "openai", 4, "max_concurrent_requests = 2\nfallback = false")).await;
+    let arrivals = arrivals.lock().unwrap();
+    assert_eq!((report.outcome, arrivals.len()), (Outcome::Failed, 4));
+    assert!(arrivals.windows(3).all(|three| three[2] - three[0] >= REPLY), "{arrivals:?}");
 }
 
 #[tokio::test]
