@@ -170,8 +170,10 @@ impl PrometheusConfig {
             (window.is_some(), "needs a `window` between 10s and 31d, such as 1h"),
             (self.step.iter().all(fits), "needs a `step` of 1s or more, with at most 50,000 steps in the window"),
             ((1..=64).contains(&self.max_concurrent_queries), "needs `max_concurrent_queries` between 1 and 64"),
-            ((0.001..=3600.0).contains(&self.timeout), "needs a `timeout` between 0.001 and 3600 seconds"),
         ];
-        rules.into_iter().find(|(holds, _)| !holds).map_or(Ok(()), |(_, advice)| Err(advice.into()))
+        Ok(rules
+            .into_iter()
+            .find(|(holds, _)| !holds)
+            .map_or_else(|| self.access().check(), |(_, advice)| Err(advice))?)
     }
 }

@@ -172,4 +172,9 @@ impl Alert {
     pub fn new(starts_at: Timestamp) -> Self {
         Self { starts_at, name: None, component: None, metric: None, severity: None }
     }
+
+    /// Whether alerts of this name fire with no fault: to show that alerting works, or to mute others.
+    pub(crate) fn always_fires(name: &str) -> bool {
+        ["Watchdog", "DeadMansSwitch", "InfoInhibitor"].contains(&name)
+    }
 }

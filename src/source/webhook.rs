@@ -12,8 +12,6 @@ use crate::{
 const MAX_ALERTS: usize = 10_000;
 const MAX_LABELS: usize = 64;
 const LABEL_BYTES: usize = 300;
-/// These fire all the time, to show that alerting works.
-const ALWAYS_FIRING: [&str; 3] = ["Watchdog", "DeadMansSwitch", "InfoInhibitor"];
 
 /// The alerts, and how many were ignored. Neither sender repeats a request that got a 4xx, so an alert with a field
 /// missing is still taken.
@@ -66,7 +64,7 @@ pub(crate) fn read_webhook(
         Received { key, firing, alert, labels, incident_id: None }
     };
     let mut alerts: Vec<Received> = entries.iter().map(read).collect();
-    alerts.retain(|received| !received.alert.name.as_deref().is_some_and(|name| ALWAYS_FIRING.contains(&name)));
+    alerts.retain(|received| !received.alert.name.as_deref().is_some_and(Alert::always_fires));
     let ignored = entries.len() - alerts.len();
     Ok((alerts, ignored))
 }

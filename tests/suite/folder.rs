@@ -48,6 +48,7 @@ async fn other_spellings_of_a_file_give_the_same_report() {
             r#"{"alerts": [
                 {"status": "resolved", "startsAt": "2026-05-12T01:00:00Z", "labels": {"service": "receipts"}},
                 {"status": "firing", "startsAt": "2026-01-01T00:00:00Z", "labels": {"alertname": "Watchdog"}},
+                {"status": "firing", "startsAt": "2026-01-01T00:00:00Z", "labels": {"alertname": "InfoInhibitor"}},
                 {"status": "firing", "startsAt": "2026-05-12T03:45:00Z", "labels":
                     {"alertname": "SlowCheckout", "service": "checkout", "metric": "latency-ms", "severity": "critical"}}]}"#.into()
         }),

@@ -13,8 +13,7 @@ pub(super) fn read(text: &str, config: &Config, clock: &mut Clock) -> Result<Vec
     let body: Value = serde_json::from_str(text).context("it is not valid JSON")?;
     let mut entries: Vec<&Value> =
         field(&body, "alerts").unwrap_or(&body).as_array().map_or(vec![&body], |list| list.iter().collect());
-    // A Watchdog always fires, to show that alerting works.
-    entries.retain(|entry| label(entry, "alertname").as_deref() != Some("Watchdog"));
+    entries.retain(|entry| !label(entry, "alertname").as_deref().is_some_and(Alert::always_fires));
     let firing = |entry: &&Value| !label(entry, "status").is_some_and(|status| status.eq_ignore_ascii_case("resolved"));
     // A webhook saved after the incident holds only resolved alerts, and they still tell when it began.
     if entries.iter().any(firing) {

@@ -130,7 +130,7 @@ pub(super) fn alerts(rows: &Rows, workloads: &Workloads, grid: Grid, at: i64, co
     let alert = |(labels, values): (&Labels, &Vec<f64>)| {
         let firing = from + first_point(&values[from..])?;
         let began = values[..firing].iter().rposition(|value| value.is_nan())? + 1;
-        let name = labels.get("alertname").cloned().filter(|name| name != "Watchdog")?;
+        let name = labels.get("alertname").cloned().filter(|name| !Alert::always_fires(name))?;
         let names: Vec<String> =
             ["pod".to_owned()].into_iter().chain(config.component_labels.iter().cloned()).collect();
         let severity = labels.get("severity").and_then(|label| Severity::from_label(label));
