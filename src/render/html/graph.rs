@@ -89,10 +89,10 @@ pub(super) fn draw(report: &Report) -> Option<Graph> {
         // A call within a column, or back, arrives from the right.
         let (start, (end, bend)) =
             (from.x + from.width, if to.x > from.x { (to.x, -GAP / 2) } else { (to.x + to.width, GAP / 2) });
-        (
-            format!("M{start} {0}C{1} {0} {2} {3} {end} {3}", from.y + 13, start + GAP / 2, end + bend, to.y + 13),
-            to.class == "suspect",
-        )
+        let line =
+            format!("M{start} {0}C{1} {0} {2} {3} {end} {3}", from.y + 13, start + GAP / 2, end + bend, to.y + 13);
+        let barb = 6 * bend.signum();
+        (format!("{line}m{barb} -4l{} 4l{barb} 4", -barb), to.class == "suspect")
     };
     let (edges, description) =
         (calls.iter().map(edge).collect(), format!("{} components. Suspect: {}", nodes.len(), listed(&suspects)));
