@@ -105,6 +105,13 @@ impl Incident {
         }
     }
 
+    /// Ends it because its target has left the config, which says nothing of the fault.
+    pub(crate) fn abandon(&mut self, now: Timestamp) {
+        self.summary = format!("No longer watched, and perhaps not over: {}", self.summary);
+        (self.status, self.updated_at) = (IncidentStatus::Resolved, now);
+        (self.resolved_at, self.course.baseline) = (Some(now), Default::default());
+    }
+
     /// Nothing could be seen, which is no sign of health.
     pub(super) fn hold(&mut self, now: Timestamp) {
         self.course.healthy_cycles = 0;

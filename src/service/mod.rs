@@ -9,6 +9,7 @@ mod metrics;
 mod pages;
 mod steps;
 mod target;
+mod upkeep;
 
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
@@ -105,7 +106,7 @@ pub(crate) async fn serve(engine: Engine, sources: Vec<Box<dyn Source>>, stop: i
     let (mut work, mut deliveries, delivered) = (JoinSet::new(), JoinSet::new(), CancellationToken::new());
     work.spawn(api::serve(service.clone(), listener));
     work.spawn(jobs::work(service.clone()));
-    work.spawn(tidy(service.clone()));
+    work.spawn(upkeep::run(service.clone()));
     for name in service.targets.keys() {
         work.spawn(jobs::schedule(service.clone(), name.clone()));
     }
@@ -140,35 +141,4 @@ impl Service {
     fn ago(&self, length: &str, now: Timestamp) -> Timestamp {
         now.checked_sub(duration(length).unwrap_or_default()).unwrap_or(Timestamp::UNIX_EPOCH)
     }
-}
-
-/// Applies retention, and tells the heartbeat URL that cycles still run.
-async fn tidy(service: Arc<Service>) -> Result<()> {
-    let every = Duration::from_secs_f64(service.config.agent_monitor_interval.clamp(1.0, 60.0));
-    let (config, mut pruned_at) = (&service.config, Timestamp::UNIX_EPOCH);
-    let receivers = Vec::from_iter(config.notify.iter().map(|receiver| receiver.name()));
-    while service.rest(every).await {
-        let now = Timestamp::now();
-        let step = async {
-            service.store.forget_jobs().await?;
-            // Not at once, since another replica may have a newer config.
-            service.store.park_all_but(&receivers, service.ago("1m", now)).await?;
-            if pruned_at < service.ago("1h", now) {
-                service.store.prune(service.ago(&config.retention, now)).await?;
-                pruned_at = now;
-            }
-            let allowed = 2.0 * config.agent_monitor_interval + config.agent_fork_deadline;
-            let is_recent = |last| now.duration_since(last).as_secs_f64() <= allowed;
-            let is_working = service.statuses().await?.iter().all(|status| status.last_cycle.is_some_and(is_recent));
-            if let Some(url) = config.heartbeat_url.as_ref().filter(|_| is_working && !config.shadow) {
-                let sent = service.client.get(url).send().await.and_then(reqwest::Response::error_for_status);
-                sent.map_err(crate::http::failure).context("the heartbeat failed")?;
-            }
-            anyhow::Ok(())
-        };
-        if let Err(error) = step.await {
-            tracing::error!(error = %format!("{error:#}"), "cannot finish the upkeep");
-        }
-    }
-    Ok(())
 }

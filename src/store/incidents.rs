@@ -131,6 +131,12 @@ impl Store {
         transaction.commit().await.map(|()| Some(Ok(incident)))
     }
 
+    /// The targets that have an open incident.
+    pub(crate) async fn open_targets(&self) -> Result<Vec<String>> {
+        let rows = self.readers.rows("SELECT DISTINCT target FROM incidents WHERE urgency < 2", values![]).await?;
+        Ok(rows.into_iter().map(|(target,)| target).collect())
+    }
+
     pub(crate) async fn incident(&self, id: &str) -> Result<Option<Incident>> {
         self.readers.rows(&format!("{WHOLE} WHERE id = $1"), values![id]).await?.pop().map(incident).transpose()
     }

@@ -103,6 +103,35 @@ async fn a_receiver_that_is_down_for_a_while_gets_everything_afterwards_in_order
 }
 
 #[tokio::test]
+async fn the_incident_of_a_removed_target_is_resolved_after_a_wait_and_says_why() {
+    let hook = receiver().await;
+    let folder = watching("clear-cause", &webhook(&hook.uri()));
+    let first = Service::start(&folder).await;
+    let id = await_bodies(&hook, "/", 1).await[0]["incident_id"].clone();
+    drop(first);
+    let calm = format!("{}[[target]]\nname = 'other'\nfolder = 'calm'", webhook(&hook.uri()));
+    let settings = |deadline| {
+        format!(
+            "agent_monitor_interval = 0.2\nagent_fork_deadline = {deadline}\nheartbeat_url = '{}/beat'\n{calm}",
+            hook.uri()
+        )
+    };
+
+    // The heartbeat ends a round of upkeep.
+    let patient = Service::start(folder.write("forkdx.toml", settings(600.0))).await;
+    let beat = async || hook.received_requests().await?.into_iter().find(|request| request.url.path() == "/beat");
+    eventually("a heartbeat", beat).await;
+    assert_ne!(patient.incident(|one| one["id"] == id).await["status"], "resolved");
+    drop(patient);
+
+    let service = Service::start(folder.write("forkdx.toml", settings(0.1))).await;
+    let told = async || received(&hook, "/").await.into_iter().find(|body| body["event"] == "resolved");
+    let body = eventually("the incident to end", told).await;
+    assert_has(body["incident"]["summary"].as_str().unwrap(), "No longer watched");
+    assert_eq!(service.incident(|one| one["id"] == body["incident_id"]).await["status"], "resolved");
+}
+
+#[tokio::test]
 async fn a_refused_notification_is_parked_shown_and_can_be_sent_again() {
     let hook = receiver().await;
     Mock::given(any())
