@@ -26,6 +26,10 @@ pub(super) const TIME_NAMES: [&str; 8] =
 pub(super) const MAX_SERIES: usize = 200_000;
 /// About what a core's cache holds.
 const BATCH_CELLS: usize = 60_000;
+/// With fewer, a wide table's time goes into finding each column's end in memory.
+const MIN_BATCH_ROWS: usize = 32;
+/// Columns that one core fills together.
+const STRIP: usize = 32;
 const MAX_LINE_BYTES: usize = 32 << 20;
 
 fn table(text: &str) -> Option<Table<'_>> {
@@ -200,27 +204,38 @@ impl Reader<'_> {
         let rows = (table.lines() + 1).min(table.bytes() / table.header.len());
         let mut columns: Vec<(Vec<f64>, Option<anyhow::Error>)> =
             wanted.iter().map(|_| (Vec::with_capacity(rows), None)).collect();
-        let (mut times, mut all, decimal) = (Vec::new(), table.rows().peekable(), self.decimal);
-        // Rows are split on one core, and their numbers read on all, a column at a time.
-        while all.peek().is_some() {
+        let (mut times, mut all, decimal) = (Vec::new(), table.rows(), self.decimal);
+        let size = BATCH_CELLS.div_ceil(table.header.len()).clamp(MIN_BATCH_ROWS, 4096);
+        let mut next_batch = || -> Result<Vec<Row>> {
             let mut batch = Vec::new();
-            for row in all.by_ref().take(BATCH_CELLS.div_ceil(table.header.len()).min(4096)) {
-                let row = row?;
+            while batch.len() < size
+                && let Some(row) = all.next().transpose()?
+            {
                 if let Some(time) = self.time_of(&row)? {
                     times.push(time);
                     batch.push(row);
                 }
             }
-            columns.par_iter_mut().zip(&wanted).with_min_len(64).for_each(|((values, fault), &at)| {
-                values.extend(batch.iter().map(|row| {
-                    decimal.read(row.cell(at)).unwrap_or_else(|error| {
-                        fault.get_or_insert_with(|| {
-                            table.blame(row, format!("column `{}`: {error}", &table.header[at]))
-                        });
-                        f64::NAN
-                    })
-                }));
+            Ok(batch)
+        };
+        let mut read_numbers = |batch: &[Row]| {
+            columns.par_chunks_mut(STRIP).zip(wanted.par_chunks(STRIP)).for_each(|(columns, wanted)| {
+                for row in batch {
+                    for ((values, fault), &at) in columns.iter_mut().zip(wanted) {
+                        values.push(decimal.read(row.cell(at)).unwrap_or_else(|error| {
+                            fault.get_or_insert_with(|| {
+                                table.blame(row, format!("column `{}`: {error}", &table.header[at]))
+                            });
+                            f64::NAN
+                        }));
+                    }
+                }
             });
+        };
+        // One core splits the next rows while the others read the numbers of the last.
+        let mut batch = next_batch()?;
+        while !batch.is_empty() {
+            batch = rayon::join(&mut next_batch, || read_numbers(&batch)).0?;
         }
         let order = Order::of(&times);
         let (mut named, mut texts, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
