@@ -13,8 +13,8 @@ use crate::{
     record::{Detail, LogLine, Shift, Signal, Window, clip},
 };
 
-/// Where this many lines were due, the chance of none is that of three sigmas.
-const MISSED: f64 = 6.0;
+/// Where this many were due, the chance of none is that of three sigmas.
+pub(super) const MISSED: f64 = 6.0;
 /// Logs are sampled and chatty, so no count of lines outweighs a metric that moved thirtyfold.
 const MAX_STRENGTH: f64 = 5.0;
 

@@ -3,6 +3,7 @@
 mod baseline;
 mod cause;
 mod episode;
+mod failures;
 mod follow;
 mod graph;
 mod level;
@@ -28,7 +29,7 @@ use track::Track;
 
 use crate::{
     config::{Config, Meaning, Redactor, Rules},
-    record::{Shift, Signal, Telemetry, Window, counted},
+    record::{Shift, Signal, Telemetry, Window, counted, listed},
 };
 
 /// The weighted strength at which a shift is an anomaly by itself: about six times the noise.
@@ -135,7 +136,8 @@ impl<'a> Survey<'a> {
             .map(|shift| Episode::open_ended(&shift));
         let bursts = self.complaints.iter().filter_map(|complaints| complaints.burst(first, last));
         let chance = levels.into_iter().chain(traces::episodes(&self.visits)).filter(|episode| episode.strength >= bar);
-        chance.chain(silences.chain(bursts).filter(|episode| episode.strength >= CLEAR)).collect()
+        let plain = silences.chain(bursts).chain(failures::episodes(&self.visits));
+        chance.chain(plain.filter(|episode| episode.strength >= CLEAR)).collect()
     }
 
     /// The strength that makes an episode. Among many short series one is always far out by chance, and in one long
@@ -186,17 +188,10 @@ impl<'a> Survey<'a> {
                 episode::MIN_POINTS
             ));
         }
-        let logs = if lines > 0 { format!(" and {}", counted(lines, "log line")) } else { String::new() };
-        let spans = if self.visits.is_empty() {
-            String::new()
-        } else {
-            format!(" and {}", counted(self.visits.len(), "traced request"))
-        };
-        Detection::Healthy(format!(
-            "nothing left its usual range in {series} series{logs}{spans}, from {} to {}",
-            at(first),
-            at(last)
-        ))
+        let logs = (lines > 0).then(|| counted(lines, "log line"));
+        let spans = (!self.visits.is_empty()).then(|| counted(self.visits.len(), "traced request"));
+        let seen = listed([format!("{series} series")].into_iter().chain(logs).chain(spans));
+        Detection::Healthy(format!("nothing left its usual range in {seen}, from {} to {}", at(first), at(last)))
     }
 }
 

@@ -17,7 +17,7 @@ use crate::{
 /// A scheduler or a collector easily takes this many milliseconds.
 const NOISE_MS: f64 = 10.0;
 /// Slow spans within this time may all have met one pause.
-const BURST_MS: i64 = 15_000;
+pub(super) const BURST_MS: i64 = 15_000;
 /// Caps a move, so that traces and metrics stay comparable.
 const MAX_MULTIPLE: f64 = 200.0;
 

@@ -129,6 +129,21 @@ async fn traces_in_each_format_show_whose_own_time_it_is_and_a_span_is_quoted() 
 }
 
 #[tokio::test]
+async fn failing_spans_need_no_alert_and_are_blamed_on_the_deepest_component() {
+    for (failing, expected) in
+        [(&["web", "db"][..], "Error burst on db"), (&["web"], "Error burst on web"), (&[], "Healthy")]
+    {
+        let rows = spans("none").into_iter().map(|(trace, id, parent, component, start, length)| {
+            let failed = trace >= 40 && failing.contains(&component);
+            format!("{trace},{id},{parent},{component},get,{start},{length},{failed}\n")
+        });
+        let table = "trace_id,span_id,parent_id,component,operation,start,duration_ms,error\n".to_owned()
+            + &rows.collect::<String>();
+        assert_has(&diagnose(Folder::empty().write("traces.csv", table).path(), 4).await.headline(), expected);
+    }
+}
+
+#[tokio::test]
 async fn a_call_that_vanishes_is_blamed_on_its_caller() {
     let kept = spans("none").into_iter().filter(|span| span.0 < 40 || span.1 == 1);
     let rows = kept.map(|(trace, id, parent, component, start, length)| {
