@@ -150,17 +150,20 @@ async fn overload_answers_503_and_the_process_still_counts_as_alive() {
     use tokio::io::AsyncWriteExt;
     let folder = watching("calm", "");
     let service = Service::start(&folder).await;
-    let mut stalled = Vec::new();
-    for _ in 0..300 {
+    let stall = async || {
         let mut stream = tokio::net::TcpStream::connect(service.url.trim_start_matches("http://")).await.unwrap();
+        let head = b"POST /api/v1/alerts HTTP/1.1\r\nhost: localhost\r\ncontent-length: 9\r\n\r\n";
+        stream.write_all(head).await.unwrap();
         stream
-            .write_all(b"POST /api/v1/alerts HTTP/1.1\r\nhost: localhost\r\ncontent-length: 9\r\n\r\n")
-            .await
-            .unwrap();
-        stalled.push(stream);
-    }
+    };
     let answers = async |status| (service.post("alerts", &alert("firing", json!({}))).await.0 == status).then_some(());
-    eventually("503", async || answers(503).await).await;
+    // More stall before each try, since a try holds a slot of its own and then leaves it free.
+    let mut stalled = Vec::new();
+    let overloaded = async || {
+        stalled.extend(futures::future::join_all((0..32).map(|_| stall())).await);
+        answers(503).await
+    };
+    eventually("503", overloaded).await;
     assert_eq!(service.text("/healthz").await, "ok\n");
     drop(stalled);
     eventually("202", async || answers(202).await).await;
