@@ -68,7 +68,10 @@ async fn a_server_that_cannot_be_read_gives_failed_and_says_why() {
         assert_eq!(report.outcome, Outcome::Failed);
         assert_has(&report.headline(), expected);
     }
-    let closed = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    // Bound, so that no other test takes the port, but not listening.
+    let socket = tokio::net::TcpSocket::new_v4().unwrap();
+    socket.bind(([127, 0, 0, 1], 0).into()).unwrap();
+    let closed = socket.local_addr().unwrap();
     let headline = diagnose(PrometheusConfig::new(&format!("http://me:hunter2@{closed}"))).await.headline();
     assert!(headline.contains("is unreachable") && !headline.contains("hunter2"), "{headline}");
 }

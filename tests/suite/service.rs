@@ -102,7 +102,8 @@ pub(crate) fn alert(status: &str, labels: Value) -> Value {
 }
 
 pub(crate) async fn receiver() -> MockServer {
-    let server = MockServer::start().await;
+    // Not from the pool, where another test's service may still have a request on its way.
+    let server = MockServer::builder().start().await;
     let reply = ResponseTemplate::new(200).set_body_json(json!({ "ok": true, "ts": "17.01" }));
     Mock::given(any()).respond_with(reply).with_priority(9).mount(&server).await;
     server
