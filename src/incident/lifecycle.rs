@@ -93,13 +93,17 @@ impl Incident {
         let is_live = !present.is_empty() || self.alerts_firing > 0;
         course.healthy_cycles = if is_live { 0 } else { course.healthy_cycles + 1 };
         let gap = config.agent_incident_ongoing_gap.saturating_add(1).saturating_mul(1 << course.flaps.min(MAX_FLAPS));
-        self.status = match () {
+        let status = match () {
             () if self.opened_at == now => IncidentStatus::New,
             () if course.healthy_cycles >= gap => IncidentStatus::Resolved,
             () if is_worse => IncidentStatus::Worsening,
             () => IncidentStatus::Ongoing,
         };
-        self.updated_at = now;
+        self.set_status(status, now);
+    }
+
+    fn set_status(&mut self, status: IncidentStatus, now: Timestamp) {
+        (self.status, self.updated_at) = (status, now);
         if !self.is_open() {
             (self.resolved_at, self.course.baseline) = (Some(now), Default::default());
         }
@@ -108,14 +112,12 @@ impl Incident {
     /// Ends it because its target has left the config, which says nothing of the fault.
     pub(crate) fn abandon(&mut self, now: Timestamp) {
         self.summary = format!("No longer watched, and perhaps not over: {}", self.summary);
-        (self.status, self.updated_at) = (IncidentStatus::Resolved, now);
-        (self.resolved_at, self.course.baseline) = (Some(now), Default::default());
+        self.set_status(IncidentStatus::Resolved, now);
     }
 
     /// Nothing could be seen, which is no sign of health.
     pub(super) fn hold(&mut self, now: Timestamp) {
         self.course.healthy_cycles = 0;
-        self.status = if self.opened_at == now { IncidentStatus::New } else { IncidentStatus::Ongoing };
-        self.updated_at = now;
+        self.set_status(if self.opened_at == now { IncidentStatus::New } else { IncidentStatus::Ongoing }, now);
     }
 }

@@ -19,6 +19,10 @@ fn entry(id: &str, signature: &Signature, action: &str, what: &str) -> Entry {
 }
 
 impl Service {
+    pub(super) async fn incident(&self, id: &str) -> Reply<Incident> {
+        self.store.incident(id).await?.ok_or(Problem::missing("incident"))
+    }
+
     async fn edit(&self, id: &str, step: impl FnOnce(&mut Incident) -> Reply<Entry>) -> Reply<Incident> {
         self.store.edit(id, step).await?.ok_or(Problem::missing("incident"))?
     }
@@ -76,7 +80,7 @@ impl Service {
             .ok_or(Problem::bad("`until` needs a time to come, or a length of time such as 2h"))?;
         self.chosen(target.as_deref())?;
         if let Some(id) = &incident_id {
-            self.store.incident(id).await?.ok_or(Problem::missing("incident"))?;
+            self.incident(id).await?;
         }
         let id = format!("sil-{:08x}", fastrand::u32(..));
         let entry = Entry {

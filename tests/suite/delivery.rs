@@ -12,7 +12,7 @@ use wiremock::{Mock, Request, ResponseTemplate, matchers::any};
 
 use crate::{
     fixtures::assert_has,
-    serve::watching,
+    serve::{await_heartbeat, watching},
     service::{Service, alert, await_bodies, eventually, received, receiver},
 };
 
@@ -119,8 +119,7 @@ async fn the_incident_of_a_removed_target_is_resolved_after_a_wait_and_says_why(
 
     // The heartbeat ends a round of upkeep.
     let patient = Service::start(folder.write("forkdx.toml", settings(600.0))).await;
-    let beat = async || hook.received_requests().await?.into_iter().find(|request| request.url.path() == "/beat");
-    eventually("a heartbeat", beat).await;
+    await_heartbeat(&hook).await;
     assert_ne!(patient.incident(|one| one["id"] == id).await["status"], "resolved");
     drop(patient);
 

@@ -21,6 +21,11 @@ pub(crate) fn watching(incident: &str, settings: &str) -> Folder {
     folder
 }
 
+pub(crate) async fn await_heartbeat(hook: &wiremock::MockServer) {
+    let beat = async || hook.received_requests().await?.into_iter().find(|request| request.url.path() == "/beat");
+    eventually("a heartbeat", beat).await;
+}
+
 #[tokio::test]
 async fn the_demo_plays_from_healthy_through_a_conflict_to_resolved() {
     let (hook, folder) = (receiver().await, Folder::empty());
@@ -189,8 +194,7 @@ async fn stale_data_is_blind_and_the_heartbeat_goes_on() {
     let body = &await_bodies(&hook, "/", 1).await[0];
     assert_eq!(body["event"], "blind");
     assert_has(body["report"]["reason"].as_str().unwrap(), "stale");
-    let beat = async || hook.received_requests().await?.into_iter().find(|request| request.url.path() == "/beat");
-    eventually("a heartbeat", beat).await;
+    await_heartbeat(&hook).await;
 }
 
 #[tokio::test]

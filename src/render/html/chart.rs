@@ -23,11 +23,11 @@ pub(super) struct Drawn {
 
 /// Such as `1.20GB`, in three digits.
 fn amount(value: f64, unit: &str) -> String {
-    let (scale, prefix) = [(1e12, "T"), (1e9, "G"), (1e6, "M"), (1e4, "k")]
+    let (_, scale, prefix) = [(1e12, 1e12, "T"), (1e9, 1e9, "G"), (1e6, 1e6, "M"), (1e4, 1e3, "k")]
         .into_iter()
-        .find(|(least, _)| value.abs() >= *least)
-        .unwrap_or((1.0, ""));
-    let value = value / if prefix == "k" { 1e3 } else { scale };
+        .find(|(least, ..)| value.abs() >= *least)
+        .unwrap_or((0.0, 1.0, ""));
+    let value = value / scale;
     let decimals = if value == 0.0 { 0.0 } else { (2.0 - value.abs().log10().floor()).clamp(0.0, 5.0) };
     format!("{value:.*}{prefix}{}", decimals as usize, if unit.len() <= 3 { unit } else { "" })
 }

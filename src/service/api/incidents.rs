@@ -50,7 +50,7 @@ pub(super) async fn folder(State(service): Shared, Path(id): Path<String>) -> Re
 }
 
 pub(super) async fn post_mortem(State(service): Shared, Path(id): Path<String>) -> Reply<Response> {
-    let incident = service.store.incident(&id).await?.ok_or(Problem::missing("incident"))?;
+    let incident = service.incident(&id).await?;
     let draft = incident.to_post_mortem(&service.store.audit(Some(&id), 0, 1000).await?);
     Ok(download(&id, "md", "text/markdown; charset=utf-8", draft.into()))
 }

@@ -23,7 +23,7 @@ async fn page(service: &Service, id: &str, refusal: Option<Problem>) -> Response
     let (status, notice) = refusal
         .map_or((StatusCode::OK, None), |Problem(status, why)| (status, Some(format!("That was not saved: {why}."))));
     let content = async {
-        let incident = service.store.incident(id).await?.ok_or(Problem::missing("incident"))?;
+        let incident = service.incident(id).await?;
         let mut remarks = incident.remarks(service.store.deliveries(Some(id), Some("parked")).await?.len());
         let silences =
             service.store.silences(Timestamp::now()).await?.into_iter().filter(|silence| silence.covers(&incident));
