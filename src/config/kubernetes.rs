@@ -78,3 +78,9 @@ fn fits(pattern: &Option<String>, text: &str) -> bool {
         None => text == pattern,
     }
 }
+
+/// Whether the name of a container's variable or flag says that its value is a host.
+pub(crate) fn names_a_host(name: &str) -> bool {
+    const HOST_WORDS: [&str; 6] = ["host", "hostname", "addr", "address", "server", "endpoint"];
+    super::words(name).rsplit(' ').next().is_some_and(|last| HOST_WORDS.contains(&last))
+}

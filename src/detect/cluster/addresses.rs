@@ -6,8 +6,7 @@ use regex::Regex;
 
 use super::{admission::full_quota, finding::Finding, last_words::Logs, links::Links, rollouts, workload::Workload};
 use crate::{
-    config::Pattern,
-    config::words,
+    config::{Pattern, names_a_host},
     detect::callee::tells_of_failed_call,
     record::{
         AnomalyType,
@@ -20,7 +19,6 @@ use crate::{
 static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
     Pattern::built_in(r"(?:(?<scheme>://+)(?:[^@/\s]*@)?|^|[,;\s=])(?<host>[a-z][a-z0-9.-]*)(?::(?<port>\d{2,5})\b)?")
 });
-const HOST_WORDS: [&str; 6] = ["host", "hostname", "addr", "address", "server", "endpoint"];
 
 /// A variable or a flag.
 #[derive(Clone, Copy)]
@@ -82,12 +80,11 @@ fn settings(container: &Container) -> impl Iterator<Item = Setting<'_>> {
 
 /// Each host in a setting, with its port. A bare word counts only if the setting's name says that it is a host.
 fn addresses<'a>(Setting { name, value }: Setting<'a>, container: &Container) -> Vec<(&'a str, Option<u16>)> {
-    let names_a_host = || words(name).rsplit(' ').next().is_some_and(|last| HOST_WORDS.contains(&last));
     let mut addresses = Vec::new();
     for found in ADDRESS.captures_iter(value) {
         let Some(host) = found.name("host").map(|host| host.as_str()) else { continue };
         let port = found.name("port").and_then(|port| port.as_str().parse().ok());
-        if port.is_some() || found.name("scheme").is_some() || (host == value && names_a_host()) {
+        if port.is_some() || found.name("scheme").is_some() || (host == value && names_a_host(name)) {
             addresses.push((host, port.or_else(|| port_beside(name, container))));
         }
     }

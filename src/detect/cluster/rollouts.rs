@@ -5,9 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use jiff::Timestamp;
 
 use super::{links::Links, workload::Workload};
-use crate::record::{
-    Change,
-    cluster::{Container, Controller, REVISION, Template, in_namespace},
+use crate::{
+    config::MASK,
+    record::{
+        Change,
+        cluster::{Container, Controller, REVISION, Template, in_namespace},
+    },
 };
 
 /// The differences that a change names.
@@ -20,18 +23,32 @@ struct Rollout<'a> {
     new: &'a Template,
 }
 
+/// The value of one setting, as far as it is kept.
+#[derive(PartialEq)]
+struct Setting {
+    shown: String,
+    /// Differs between two values that differ only where they are masked.
+    variant: usize,
+}
+
+impl Setting {
+    fn plain(shown: String) -> Self {
+        Self { shown, variant: 0 }
+    }
+
+    fn is_masked(&self) -> bool {
+        self.shown.starts_with(MASK)
+    }
+}
+
 pub(super) fn latest<'a>(links: &Links<'a>, workload: &Workload<'a>) -> Option<Change> {
     let Rollout { number, time, old, new } = rollout(links, workload)?;
     let old = settings(old);
     let new = settings(new);
     let names: BTreeSet<&String> =
         old.keys().chain(new.keys()).filter(|name| old.get(*name) != new.get(*name)).collect();
-    let difference = |name: &&String| match (old.get(*name), new.get(*name)) {
-        (Some(old), Some(new)) => format!("{name} from {old} to {new}"),
-        (None, Some(new)) => format!("{name} set to {new}"),
-        _ => format!("{name} removed"),
-    };
-    let mut told: Vec<String> = names.iter().take(NAMED).map(difference).collect();
+    let mut told: Vec<String> =
+        names.iter().take(NAMED).map(|name| difference(name, old.get(*name), new.get(*name))).collect();
     if names.len() > NAMED {
         told.push("and more".to_owned());
     }
@@ -39,11 +56,23 @@ pub(super) fn latest<'a>(links: &Links<'a>, workload: &Workload<'a>) -> Option<C
     Some(Change::new(time, &workload.name, &format!("revision {number} was rolled out{what}")))
 }
 
+fn difference(name: &str, old: Option<&Setting>, new: Option<&Setting>) -> String {
+    match (old, new) {
+        (Some(old), Some(new)) if old.shown == new.shown || (old.is_masked() && new.is_masked()) => {
+            format!("{name} changed")
+        }
+        (Some(old), Some(new)) => format!("{name} from {} to {}", old.shown, new.shown),
+        (None, Some(new)) if new.is_masked() => format!("{name} added"),
+        (None, Some(new)) => format!("{name} set to {}", new.shown),
+        (_, None) => format!("{name} removed"),
+    }
+}
+
 /// When a variable got its value, if the latest rollout gave it.
 pub(super) fn set_at<'a>(links: &Links<'a>, workload: &Workload<'a>, variable: &str) -> Option<Timestamp> {
     let rollout = rollout(links, workload)?;
     let value = |template: &'a Template| {
-        template.spec.containers.iter().flat_map(|one| &one.env).find(|own| own.name == variable)
+        template.spec.containers.iter().flat_map(|one| &one.env).find(|own| own.name == variable).map(|own| &own.value)
     };
     (value(rollout.old) != value(rollout.new)).then_some(rollout.time)
 }
@@ -93,31 +122,37 @@ fn controller_revisions<'a>(links: &Links<'a>, workload: &Workload<'a>) -> Vec<R
 }
 
 /// Each setting under a name that says where it stands.
-fn settings(template: &Template) -> BTreeMap<String, String> {
+fn settings(template: &Template) -> BTreeMap<String, Setting> {
     let spec = &template.spec;
     let mut all = BTreeMap::new();
     for container in spec.all_containers() {
         let place = if spec.all_containers().count() > 1 { format!(" of {}", container.name) } else { String::new() };
         all.extend(container_settings(container).into_iter().map(|(name, value)| (name + &place, value)));
     }
-    all.extend(spec.node_selector.iter().map(|(key, value)| (format!("node selector {key}"), value.clone())));
-    all.extend(template.metadata.annotations.iter().map(|(key, value)| (key.clone(), value.clone())));
-    all.insert("service account".into(), spec.service_account_name.clone());
-    all.insert("claims".into(), Vec::from_iter(spec.claims()).join(","));
-    all.retain(|_, value| !value.is_empty());
+    for (key, value) in &spec.node_selector {
+        all.insert(format!("node selector {key}"), Setting::plain(value.clone()));
+    }
+    all.extend(template.metadata.annotations.iter().map(|(key, value)| (key.clone(), Setting::plain(value.clone()))));
+    all.insert("service account".into(), Setting::plain(spec.service_account_name.clone()));
+    all.insert("claims".into(), Setting::plain(Vec::from_iter(spec.claims()).join(",")));
+    all.retain(|_, value| !value.shown.is_empty());
     all
 }
 
-fn container_settings(container: &Container) -> Vec<(String, String)> {
+fn container_settings(container: &Container) -> Vec<(String, Setting)> {
     let ports: Vec<String> = container.ports.iter().map(|port| port.container_port.to_string()).collect();
     let mut all = vec![
-        ("image".to_owned(), container.image.clone()),
-        ("command".to_owned(), [&container.command[..], &container.args].concat().join(" ")),
-        ("ports".to_owned(), ports.join(",")),
+        ("image".to_owned(), Setting::plain(container.image.clone())),
+        ("command".to_owned(), Setting { shown: container.command_line(), variant: container.command_variant }),
+        ("ports".to_owned(), Setting::plain(ports.join(","))),
     ];
-    all.extend(container.env.iter().map(|variable| (variable.name.clone(), variable.value.0.clone())));
+    for variable in &container.env {
+        all.push((variable.name.clone(), Setting { shown: variable.value.0.clone(), variant: variable.variant }));
+    }
     for (kind, amounts) in [("limit", &container.resources.limits), ("request", &container.resources.requests)] {
-        all.extend(amounts.iter().map(|(resource, amount)| (format!("{resource} {kind}"), amount.0.clone())));
+        all.extend(
+            amounts.iter().map(|(resource, amount)| (format!("{resource} {kind}"), Setting::plain(amount.0.clone()))),
+        );
     }
     let probes = [
         ("liveness", &container.liveness_probe),
@@ -125,7 +160,7 @@ fn container_settings(container: &Container) -> Vec<(String, String)> {
         ("startup", &container.startup_probe),
     ];
     for (kind, probe) in probes {
-        all.extend(probe.as_ref().map(|probe| (format!("{kind} probe"), probe.to_string())));
+        all.extend(probe.as_ref().map(|probe| (format!("{kind} probe"), Setting::plain(probe.to_string()))));
     }
     all
 }

@@ -79,6 +79,9 @@ pub(crate) struct Container {
     pub(crate) image: String,
     pub(crate) command: Vec<String>,
     pub(crate) args: Vec<String>,
+    /// Tells apart commands that are the same once they are masked.
+    #[serde(skip_serializing_if = "is_first")]
+    pub(crate) command_variant: usize,
     pub(crate) ports: Vec<ContainerPort>,
     pub(crate) env: Vec<Variable>,
     pub(crate) resources: Resources,
@@ -110,6 +113,13 @@ pub(crate) enum Protocol {
 pub(crate) struct Variable {
     pub(crate) name: String,
     pub(crate) value: Scalar,
+    /// Tells apart values that are the same once they are masked.
+    #[serde(skip_serializing_if = "is_first")]
+    pub(crate) variant: usize,
+}
+
+fn is_first(variant: &usize) -> bool {
+    *variant == 0
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -224,6 +234,12 @@ impl PodSpec {
             .filter_map(|container| container.resources.requests.get(resource))
             .map(Scalar::quantity)
             .sum()
+    }
+}
+
+impl Container {
+    pub(crate) fn command_line(&self) -> String {
+        [&self.command[..], &self.args].concat().join(" ")
     }
 }
 

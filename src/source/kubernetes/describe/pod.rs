@@ -88,7 +88,9 @@ fn port(text: &str) -> Option<Value> {
 fn variable(variable: &Entry<'_>) -> Value {
     let text = variable.value;
     let is_field = text.ends_with(')') && ["(v1:", "(limits.", "(requests."].iter().any(|source| text.contains(source));
-    json!({ "name": variable.key, "value": if is_field || text.starts_with("<set to") { "" } else { text } })
+    let is_from_elsewhere = is_field || text.starts_with("<set to");
+    let value = if is_from_elsewhere { String::new() } else { Vec::from_iter(variable.values()).join("\n") };
+    json!({ "name": variable.key, "value": value })
 }
 
 /// Such as `http-get http://:8080/ready delay=0s timeout=1s period=10s #success=1 #failure=3`.
