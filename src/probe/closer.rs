@@ -6,6 +6,7 @@ use super::{
     metrics::{lines, queries},
 };
 use crate::{
+    config::Redactor,
     detect::{
         Baseline, compare,
         thresholds::{DOUBT, SOLID},
@@ -43,7 +44,7 @@ pub(super) fn closer(baseline: &Baseline, component: &str, look: Look) -> Vec<Do
         component.clone_into(&mut series.component);
     }
     let document = match look {
-        Look::Traces => slowest(&fetched, component),
+        Look::Traces => slowest(&fetched, component, &Redactor::new(&baseline.config)),
         Look::Logs => return logs(&compare(fetched, baseline.window, &baseline.config), component, &[]),
         Look::Parts => parts(&compare(fetched, baseline.window, &baseline.config), component),
         Look::Finer => first_move(&compare(fetched, baseline.window, &baseline.config), component),
@@ -89,9 +90,9 @@ fn first_move(baseline: &Baseline, component: &str) -> Option<Document> {
     ))
 }
 
-fn slowest(fetched: &Telemetry, component: &str) -> Option<Document> {
+fn slowest(fetched: &Telemetry, component: &str, redactor: &Redactor) -> Option<Document> {
     let span = fetched.spans.get(component)?.iter().max_by(|a, b| a.duration_ms.total_cmp(&b.duration_ms))?;
-    let operation = span.operation.replace(['\n', '\r'], " ");
+    let operation = redactor.mask(&span.operation).replace(['\n', '\r'], " ");
     let milliseconds = span.duration_ms.round();
     let raw_output =
         format!("{component} slowest span: {operation} duration_ms={milliseconds} trace_id={}", span.trace);

@@ -20,6 +20,9 @@ pub(crate) fn mask(telemetry: &mut Telemetry, config: &Config) {
             *origin = Arc::new(Query { query, link: String::new(), ..(**origin).clone() });
         }
     }
+    for (address, component) in std::mem::take(&mut telemetry.addresses) {
+        telemetry.addresses.insert(redactor.mask(&address), redactor.mask(&component));
+    }
     for (component, lines) in std::mem::take(&mut telemetry.logs) {
         telemetry.add_log(redactor.mask(&component), lines);
     }

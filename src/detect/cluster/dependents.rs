@@ -148,6 +148,6 @@ impl<'a> Refused<'_, 'a> {
             return Some(event.to_string());
         }
         let line = logs.get(&server.name)?.iter().rev().take(ENTRIES).find(|line| has_words(&line.text))?;
-        Some(format!("{} logged: {}", server.name, line.text))
+        Some(format!("{} logged: {}", server.name, links.redactor.mask(&line.text)))
     }
 }

@@ -8,13 +8,18 @@ use super::{
     timing::RECENT,
     workload::{Workload, workloads},
 };
-use crate::record::{
-    Labels,
-    cluster::{Cluster, Controller, ObjectEvent, ObjectName, Pod, Service, condition, has_labels},
+use crate::{
+    config::Redactor,
+    record::{
+        Labels,
+        cluster::{Cluster, Controller, ObjectEvent, ObjectName, Pod, Service, condition, has_labels},
+    },
 };
 
 pub(super) struct Links<'a> {
     pub(super) cluster: &'a Cluster,
+    /// The objects are masked already, but a log is masked only where it is quoted.
+    pub(super) redactor: Redactor,
     pub(super) now: Timestamp,
     pub(super) workloads: Vec<Workload<'a>>,
     /// The place in `workloads` of each workload, part and pod.
@@ -26,7 +31,7 @@ pub(super) struct Links<'a> {
 }
 
 impl<'a> Links<'a> {
-    pub(super) fn new(cluster: &'a Cluster) -> Self {
+    pub(super) fn new(cluster: &'a Cluster, redactor: Redactor) -> Self {
         let mut events: HashMap<_, Vec<_>> = HashMap::new();
         for event in &cluster.events {
             events.entry(&event.involved_object).or_default().push(event);
@@ -46,7 +51,7 @@ impl<'a> Links<'a> {
                 }
             }
         }
-        Self { cluster, now: cluster.view.seen_at, workloads, places, labelled, events }
+        Self { cluster, redactor, now: cluster.view.seen_at, workloads, places, labelled, events }
     }
 
     pub(super) fn workload_of(&self, object: &ObjectName) -> Option<&Workload<'a>> {

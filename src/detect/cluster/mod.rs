@@ -29,14 +29,14 @@ use std::sync::Arc;
 
 use self::links::Links;
 use crate::{
-    config::Config,
+    config::{Config, Redactor},
     record::{Telemetry, cluster::Examined},
 };
 
 /// Fills in `examined`, and files the other sources' data under the cluster's workloads.
 pub(crate) fn examine(telemetry: &mut Telemetry, config: &Config) {
     let Some(cluster) = telemetry.cluster.clone().filter(|_| telemetry.examined.is_none()) else { return };
-    let links = Links::new(&cluster);
+    let links = Links::new(&cluster, Redactor::new(config));
     let aliases = names::aliases(&links);
     names::refile(telemetry, &links, &aliases);
     let calls = addresses::calls(&links);

@@ -108,7 +108,7 @@ fn crashed<'a>(
 ) -> Finding<'a> {
     let name = context.name();
     let flags = [format!("--container={}", container.name), "--previous".to_owned()];
-    let words = last_words::of(end, logs.get(name));
+    let words = last_words::of(end, logs.get(name), &context.links.redactor);
     let mut finding = context
         .finding(AnomalyType::CrashLoop, "CrashLoopBackOff")
         .confirmed_by(context.links.command("logs", &context.pod.id(), &flags))

@@ -111,8 +111,10 @@ fn keep_as_last_message(text: &str, Pod { status, .. }: &mut Pod, redactor: &Red
     for own in status.init_container_statuses.iter_mut().chain(&mut status.container_statuses) {
         let end = own.state.terminated.as_mut().or(own.last_state.terminated.as_mut());
         if let Some(end) = end.filter(|end| end.exit_code != 0 && end.message.is_empty()) {
-            let lines: Vec<&str> = text.lines().map(|line| clip(line, 1000)).collect();
-            end.message = redactor.mask(&lines[lines.len().saturating_sub(LAST_LINES)..].join("\n"));
+            // A cut could part a secret from what gives it away.
+            let masked = redactor.mask(text);
+            let lines: Vec<&str> = masked.lines().map(|line| clip(line, 1000)).collect();
+            end.message = lines[lines.len().saturating_sub(LAST_LINES)..].join("\n");
         }
     }
 }
