@@ -34,6 +34,7 @@ mod past;
 mod prometheus;
 mod scenery;
 mod scripted;
+mod secrets;
 mod serve;
 mod service;
 mod situations;
