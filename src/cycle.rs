@@ -18,8 +18,11 @@ use crate::{
     source::{self, Past, Source, SourceError},
 };
 
+pub(crate) const CRASHED: &str = "the cycle crashed, which is a fault in forkdx. Its log has the details";
 /// The longest wait for the series' past. An alert that comes meanwhile waits for the next cycle.
 const HISTORY_TIME: Duration = Duration::from_secs(10);
+/// Further incidents wait for the next cycle, so that a storm does not hold up the first ones.
+const DIAGNOSES_A_CYCLE: usize = 20;
 
 /// What a cycle gives, beside what it leaves in memory.
 pub(crate) struct CycleResult {
@@ -62,7 +65,7 @@ pub(crate) async fn advance_safely(
     let before = memory.clone();
     let Ok(turn) = AssertUnwindSafe(advance(engine, source, memory, now)).catch_unwind().await else {
         *memory = before;
-        let error = SourceError::Blind("the cycle crashed, which is a fault in forkdx. Its log has the details".into());
+        let error = SourceError::Blind(CRASHED.into());
         return blind(engine, error, memory, Report::begin(engine.reasoner.name()), now);
     };
     turn
@@ -76,6 +79,8 @@ async fn steps(
     now: Timestamp,
 ) -> Result<Arc<Reading>, SourceError> {
     let reading = read(engine, source, memory, report, now).await?;
+    let own = reading.clone();
+    compute(engine, memory, move |memory, config| memory.place_unseen(&own, config)).await;
     let mut found = match survey(engine, source, &reading, memory, now).await {
         Surveyed::Blind(reason) => return Err(SourceError::Blind(reason)),
         Surveyed::Calm(checked) => {
@@ -84,17 +89,22 @@ async fn steps(
         }
         Surveyed::Trouble(found) => found,
     };
-    for at in memory.faults() {
+    let mut diagnoses = 0;
+    for at in memory.faults_by_need() {
         let reading = reading.clone();
         let own = found.take_if(|anomaly| anomaly.incident == at).map(|anomaly| *anomaly.baseline);
-        let follow = move |memory: &mut Memory, config: &Config| memory.follow(at, &reading, own, config, now);
+        let has_time = diagnoses < DIAGNOSES_A_CYCLE;
+        let follow =
+            move |memory: &mut Memory, config: &Config| memory.follow(at, &reading, own, has_time, config, now);
         if let Some(baseline) = compute(engine, memory, follow).await {
             let begun = Report { cycle_id: report.cycle_id.clone(), ..Report::begin(engine.reasoner.name()) };
             memory.incidents[at].take_report(diagnose(engine, Arc::new(baseline), begun).await);
+            diagnoses += 1;
         }
     }
-    let lapse = reading.lapse.clone().map(|reason| without_cause(report.clone(), Outcome::Failed, reason));
-    memory.end_cycle(lapse, &engine.config, now);
+    let lapses = &reading.lapses;
+    let lapse = || (without_cause(report.clone(), Outcome::Failed, lapses.join("; ")), lapses.len());
+    memory.end_cycle((!lapses.is_empty()).then(lapse), &engine.config, now);
     Ok(reading)
 }
 
@@ -114,9 +124,9 @@ async fn read(
     let reading = compute(engine, memory, take_in).await;
     report.notes = reading.telemetry.notes.clone();
     report.blind_spots = reading.telemetry.blind_spots.clone();
-    match (reading.end, &reading.lapse) {
+    match (reading.end, reading.lapses.first()) {
         (None, _) => Err(SourceError::Blind(NO_DATA.into())),
-        (_, Some(reason)) if reading.is_all_stale => Err(SourceError::Blind(reason.clone())),
+        (_, Some(reason)) if reading.is_useless => Err(SourceError::Blind(reason.clone())),
         _ => Ok(Arc::new(reading)),
     }
 }
@@ -156,7 +166,7 @@ async fn read_history(past: &dyn Past, names: &[String], end: i64, config: &Conf
 
 fn blind(engine: &Engine, error: SourceError, memory: &mut Memory, report: Report, now: Timestamp) -> CycleResult {
     let report = without_cause(report, Outcome::Failed, Redactor::new(&engine.config).mask(&error.to_string()));
-    memory.go_blind(&report, now);
+    memory.go_blind(&report, &engine.config, now);
     CycleResult { report, reading: Err(error) }
 }
 

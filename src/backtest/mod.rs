@@ -11,7 +11,7 @@ pub(crate) use self::replay::Replay;
 use crate::{
     cycle::advance,
     engine::Engine,
-    incident::{Memory, escalate},
+    incident::{Escalated, Memory},
     record::{AnomalyType, Confidence, Incident, IncidentKind, Severity, name_of},
     source::SourceError,
 };
@@ -66,13 +66,11 @@ impl Backtest {
         for now in ticks.take_while(|now| *now <= to) {
             replay.go_to(now, to, config).await?;
             advance(engine, &replay, &mut memory, now).await;
-            for incident in &mut memory.incidents {
-                for (notification, receivers) in escalate(incident, &[], config, now) {
-                    result.count(name_of(notification.event), receivers);
-                }
-                if !incident.is_open() {
-                    result.add(incident);
-                }
+            for escalated in memory.escalate(&[], config, now) {
+                result.count(escalated);
+            }
+            for resolved in memory.incidents.iter().filter(|incident| !incident.is_open()) {
+                result.add(resolved);
             }
             memory.forget_what_is_over();
             result.cycles += 1;
@@ -85,11 +83,11 @@ impl Backtest {
         Ok(result)
     }
 
-    fn count(&mut self, event: String, receivers: Vec<String>) {
-        for receiver in receivers {
-            *self.messages.entry(receiver).or_default().entry(event.clone()).or_default() += 1;
+    fn count(&mut self, Escalated { event, messages, .. }: Escalated) {
+        for (receiver, notification) in messages {
+            *self.messages.entry(receiver).or_default().entry(name_of(notification.event)).or_default() += 1;
         }
-        *self.events.entry(event).or_default() += 1;
+        *self.events.entry(name_of(event)).or_default() += 1;
     }
 
     fn add(&mut self, incident: &Incident) {

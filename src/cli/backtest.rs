@@ -14,9 +14,9 @@ use super::{
 };
 use crate::{
     backtest::{self, Replay},
-    config::{Config, Target, duration},
+    config::{Config, Target},
     engine::Engine,
-    incident::Memory,
+    incident::{Memory, Staleness},
     source::{self, FolderSource, PrometheusSource, Source},
 };
 
@@ -64,7 +64,7 @@ impl Backtest {
         ensure!(cycles <= MAX_CYCLES, "that is more than {MAX_CYCLES} cycles. Narrow it with --from and --to");
 
         let memory = Memory {
-            stale_after: target.as_ref().and_then(|target| duration(target.stale_after.as_deref()?)),
+            staleness: target.as_ref().map_or(Staleness::Usual, Staleness::of),
             target: target.map_or("backtest".into(), |target| target.name),
             ..Memory::default()
         };

@@ -135,9 +135,17 @@ enum Action {
     },
     /// List the notifications that a receiver refused
     Notifications,
-    /// Send a refused notification again
+    /// Send again now what did not reach a receiver
     Retry {
-        /// The notification's id
+        /// A notification's id, or a receiver's name for all of its own
+        id: String,
+        /// For a receiver that has left the config, the one that takes over its messages and its open pages
+        #[arg(long, value_name = "RECEIVER")]
+        to: Option<String>,
+    },
+    /// Give up on what did not reach a receiver
+    Drop {
+        /// A notification's id, or a receiver's name for all of its own
         id: String,
     },
     /// Print the audit trail as JSON Lines
@@ -197,13 +205,20 @@ impl Incidents {
             }
             Action::Unsilence { id } => api.json(Method::DELETE, &["silences", &id], Value::Null).await?,
             Action::Notifications => api.get(&["notifications"], json!({ "state": "parked" })).await?,
-            Action::Retry { id } => post(&["notifications", &id, "retry"], Value::Null).await?,
+            Action::Retry { id, to: Some(to) } => post(&["receivers", &id, "retry"], json!({ "to": to })).await?,
+            Action::Retry { id, to: None } => post(&[collection_of(&id), &id, "retry"], Value::Null).await?,
+            Action::Drop { id } => post(&[collection_of(&id), &id, "drop"], Value::Null).await?,
             Action::Export { folder } => return export(&api, &folder, target).await,
             Action::Audit => return audit(&api).await,
         };
         print(&shown(reply, format)?)?;
         Ok(Exit::Done)
     }
+}
+
+/// A notification's id is a number, and anything else names a receiver.
+fn collection_of(id: &str) -> &'static str {
+    if id.parse::<u64>().is_ok() { "notifications" } else { "receivers" }
 }
 
 /// Up to `limit` incidents, however many pages that takes.

@@ -36,7 +36,7 @@ pub use prometheus::PrometheusConfig;
 pub(crate) use prometheus::{PromQuery, QueryKind, RollUp, duration};
 pub(crate) use redact::{MASK, Redactor, names_a_secret};
 pub(crate) use rules::{Meaning, Pattern, Rules, Worse, words};
-pub(crate) use servers::{FlinkConfig, LogsConfig, LokiConfig, OpenSearchConfig};
+pub(crate) use servers::{AlertmanagerConfig, FlinkConfig, LogsConfig, LokiConfig, OpenSearchConfig};
 pub(crate) use service::{Holder, Receiver, ReceiverKind, TOKEN_VARIABLE, Target, TokenRole};
 pub(crate) use traces::TracesConfig;
 
@@ -134,10 +134,12 @@ pub struct Config {
     pub(crate) remind_every: Option<String>,
     /// How long resolved incidents are kept.
     pub(crate) retention: String,
-    /// An alert that is not heard of for this long no longer fires.
-    pub(crate) alert_timeout: String,
-    /// An alert that is not heard of while its incident's data has been well for this long no longer fires.
+    /// An alert that its sender has not repeated for this long has ended. By default, only its sender can end it.
+    pub(crate) alert_timeout: Option<String>,
+    /// Receivers are told when an incident's data has been well for this long while its alert still fires.
     pub(crate) alert_grace: String,
+    /// The Alertmanager to ask whether an alert has ended or is silenced.
+    pub(crate) alertmanager: Option<AlertmanagerConfig>,
     /// The header in which a proxy names the signed-in user.
     pub(crate) trusted_user_header: Option<String>,
     /// The header in which a proxy gives that user's role. It can only narrow what the proxy's token may do.
@@ -235,8 +237,9 @@ impl Default for Config {
             heartbeat_url: None,
             remind_every: None,
             retention: "90d".into(),
-            alert_timeout: "13h".into(),
+            alert_timeout: None,
             alert_grace: "30m".into(),
+            alertmanager: None,
             trusted_user_header: None,
             trusted_role_header: None,
             target: Arc::default(),

@@ -1,4 +1,4 @@
-//! The `[loki]`, `[opensearch]`, `[flink]` and `[logs]` tables.
+//! The `[loki]`, `[opensearch]`, `[flink]`, `[logs]` and `[alertmanager]` tables.
 
 use std::path::PathBuf;
 
@@ -216,5 +216,49 @@ pub(crate) struct LogsConfig {
 impl Default for LogsConfig {
     fn default() -> Self {
         Self { paths: Vec::new(), window: "1h".into() }
+    }
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct AlertmanagerConfig {
+    /// The server, with any path prefix.
+    pub(crate) url: String,
+    /// An alert that it has listed has ended once it is missing for this long. Keep it above the time in which a
+    /// restarted Alertmanager is sent its alerts again.
+    pub(crate) ended_after: String,
+    /// The tenant, sent as `X-Scope-OrgID`.
+    tenant: Option<String>,
+    /// The variable that holds a bearer token.
+    bearer_token_env: String,
+    /// The user, for basic auth.
+    username: Option<String>,
+    /// The variable that holds that user's password.
+    password_env: String,
+    /// A PEM file with a private CA's certificate.
+    ca_file: Option<PathBuf>,
+    /// Seconds that one request may take.
+    timeout: f64,
+}
+
+impl Default for AlertmanagerConfig {
+    fn default() -> Self {
+        Self {
+            url: String::new(),
+            ended_after: "5m".into(),
+            tenant: None,
+            bearer_token_env: "ALERTMANAGER_BEARER_TOKEN".into(),
+            username: None,
+            password_env: "ALERTMANAGER_PASSWORD".into(),
+            ca_file: None,
+            timeout: 10.0,
+        }
+    }
+}
+
+impl AlertmanagerConfig {
+    pub(crate) fn access(&self) -> Access {
+        access!("Alertmanager", self, self.tenant.clone().map(|tenant| (TENANT_HEADER.to_owned(), tenant)))
     }
 }

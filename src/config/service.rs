@@ -9,10 +9,10 @@ use reqwest::Url;
 use serde::Deserialize;
 
 use super::{
-    Access, Config, FlinkConfig, KubernetesConfig, LogsConfig, LokiConfig, OpenSearchConfig, PrometheusConfig,
-    TracesConfig, duration, is_http, range::Invalid, secret,
+    Access, AlertmanagerConfig, Config, FlinkConfig, KubernetesConfig, LogsConfig, LokiConfig, OpenSearchConfig,
+    PrometheusConfig, TracesConfig, duration, is_http, range::Invalid, secret,
 };
-use crate::record::{Event, Severity};
+use crate::record::{Event, NO_TARGET, Severity};
 
 /// The variable whose token is accepted without any `[[token]]` table.
 pub(crate) const TOKEN_VARIABLE: &str = "FORKDX_TOKEN";
@@ -47,7 +47,7 @@ pub(crate) struct Target {
     pub(crate) matchers: BTreeMap<String, String>,
     /// The number of forks for this target, in place of the general one.
     pub(crate) agent_diagnostic_forks: Option<usize>,
-    /// The age at which the newest data makes the target blind.
+    /// The age at which the newest data makes the target blind, or "never". The default is an hour.
     pub(crate) stale_after: Option<String>,
 }
 
@@ -70,8 +70,8 @@ impl Target {
         if self.agent_diagnostic_forks == Some(0) {
             return Err("needs `agent_diagnostic_forks` of at least 1".into());
         }
-        if self.stale_after.as_deref().is_some_and(|age| duration(age).is_none()) {
-            return Err("needs a `stale_after` such as 10m".into());
+        if self.stale_after.as_deref().is_some_and(|age| age != "never" && duration(age).is_none()) {
+            return Err("needs a `stale_after` such as \"10m\", or \"never\"".into());
         }
         self.prometheus.as_ref().map_or(Ok(()), PrometheusConfig::check)
     }
@@ -100,10 +100,10 @@ pub(crate) struct Receiver {
     /// The only targets that it hears of. By default, all.
     #[serde(default)]
     pub(crate) targets: Vec<String>,
-    /// The labels that an incident must have for it to be told.
+    /// The labels that an alert must have for it to be told.
     #[serde(default)]
     pub(crate) labels: BTreeMap<String, String>,
-    /// The only events that it hears of.
+    /// The only events that it hears of. `opened` brings `alert` with it.
     #[serde(default)]
     pub(crate) events: Vec<Event>,
     /// The lowest severity that it hears of. PagerDuty hears of HIGH and above by default, and the others of all.
@@ -158,11 +158,18 @@ pub(crate) struct Holder {
 impl Receiver {
     /// The outbox knows it by this, so it does not depend on its place in the file.
     pub(crate) fn name(&self) -> String {
+        self.name.clone().unwrap_or_else(|| self.place())
+    }
+
+    /// Stands for where its messages go, which stays the same when it is renamed.
+    pub(crate) fn place(&self) -> String {
         let place =
             [&self.url, &self.url_env, &self.secret_env, &self.channel].map(|part| part.as_deref().unwrap_or("-"));
-        self.name
-            .clone()
-            .unwrap_or_else(|| format!("{:?}-{}", self.kind, &crate::record::digest(place)[..6]).to_lowercase())
+        format!("{:?}-{}", self.kind, &crate::record::digest(place)[..6]).to_lowercase()
+    }
+
+    pub(crate) fn is_pager(&self) -> bool {
+        self.kind == ReceiverKind::PagerDuty
     }
 
     pub(crate) fn url(&self) -> Option<String> {
@@ -224,6 +231,7 @@ impl Config {
         servers.extend(self.opensearch.as_ref().map(OpenSearchConfig::access));
         servers.extend(self.flink.as_ref().map(FlinkConfig::access));
         servers.extend(self.traces.as_ref().map(|traces| traces.access("traces")));
+        servers.extend(self.alertmanager.as_ref().map(AlertmanagerConfig::access));
         servers
     }
 
@@ -245,7 +253,7 @@ impl Config {
         let mut names = BTreeSet::new();
         for target in self.target.iter() {
             let invalid = |advice: String| Invalid::new("target", format!("`{}` {advice}", target.name));
-            if target.name.is_empty() || !names.insert(&target.name) {
+            if target.name.is_empty() || target.name == NO_TARGET || !names.insert(&target.name) {
                 return Err(invalid("needs a name of its own".into()));
             }
             target.check().map_err(invalid)?;
@@ -272,7 +280,8 @@ impl Config {
         let is_length = |text: &String| duration(text).is_some_and(|length| length.as_secs() <= CENTURY_SECONDS);
         let settings = [
             ("retention", Some(&self.retention)),
-            ("alert_timeout", Some(&self.alert_timeout)),
+            ("alert_timeout", self.alert_timeout.as_ref()),
+            ("alertmanager", self.alertmanager.as_ref().map(|server| &server.ended_after)),
             ("alert_grace", Some(&self.alert_grace)),
             ("remind_every", self.remind_every.as_ref()),
         ];

@@ -96,7 +96,11 @@ fn without_cause(report: &Report) -> (Outcome, Option<String>) {
     }
     let seen = report.anomaly.as_ref().filter(|anomaly| anomaly.observed_value.is_some());
     let what = seen.and_then(|anomaly| Some(anomaly.anomaly_type.on(anomaly.affected_component.as_ref()?)));
-    let subject = what.unwrap_or_else(|| if report.alerts.is_empty() { "an anomaly" } else { "an alert" }.into());
+    let subject = what.unwrap_or_else(|| match report.alerts.first() {
+        Some(alert) if alert.name.is_some() => format!("the alert {}", alert.kind()),
+        Some(_) => "an alert".into(),
+        None => "an anomaly".into(),
+    });
     (Outcome::Inconclusive, Some(format!("{subject}, with no cause found")))
 }
 

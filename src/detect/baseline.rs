@@ -15,7 +15,7 @@ use super::{
 use crate::{
     config::{Config, Rules},
     record::{
-        Anomaly, AnomalyType, Change, Explanation, Gauge, Levels, Series, Severity, Shape, Shift, Signal,
+        Alert, Anomaly, AnomalyType, Change, Explanation, Gauge, Levels, Series, Severity, Shape, Shift, Signal,
         SimilarIncident, Telemetry, Tool, Window,
     },
 };
@@ -62,7 +62,7 @@ impl Baseline {
     pub(super) fn new(mut telemetry: Telemetry, window: Window, findings: Findings, config: &Config) -> Self {
         let Findings { shifts, graph, rollouts, related, note } = findings;
         telemetry.notes.extend(note);
-        let alerting = alerting_signal(&telemetry, config);
+        let alerting = telemetry.first_alert().and_then(|alert| signal_of(alert, config));
         let mut baseline = Self {
             components: BTreeSet::new(),
             grounds: telemetry.series.iter().flat_map(|series| &series.placement.grounds).cloned().collect(),
@@ -255,8 +255,8 @@ fn changes_by_component(telemetry: &Telemetry, rollouts: Vec<Change>) -> BTreeMa
     changes
 }
 
-fn alerting_signal(telemetry: &Telemetry, config: &Config) -> Option<Signal> {
-    let alert = telemetry.first_alert()?;
+/// The signal that an alert watches, if its name tells.
+pub(crate) fn signal_of(alert: &Alert, config: &Config) -> Option<Signal> {
     let name = alert.metric.as_ref().or(alert.name.as_ref())?;
     let signal = Rules(config).metric(name)?.signal;
     (signal != Signal::Other).then_some(signal)

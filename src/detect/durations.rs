@@ -51,6 +51,12 @@ fn stated(line: &str) -> Option<(f64, Unit)> {
     None
 }
 
+/// The times and the durations of the last of these lines, which are in order of time.
+pub(super) fn last_stated(lines: &[&LogLine]) -> Points {
+    let last = &lines[lines.len().saturating_sub(SAMPLE)..];
+    last.iter().filter_map(|line| Some((line.time, stated(&line.text)?.0))).collect()
+}
+
 /// The durations of one pattern, in order of time.
 pub(super) struct Durations<'a> {
     lines: Vec<&'a LogLine>,

@@ -1,26 +1,28 @@
 //! Says by which series a fault is followed, and at which level of each it is over.
 //!
-//! A *gauge* is such a series, and its *bar* is how far from its old level it stays while the fault lasts. A *sign* is
-//! any other finding that shows the fault, such as a complaint in a log.
+//! A *gauge* is such a series, and its *bar* is how far from its old level it stays while the fault lasts.
 
 use std::collections::BTreeSet;
 
 use super::{
     baseline::Baseline,
     habit::Leap,
-    thresholds::{AT_LIMIT, CLEAR, DOUBT, MOVED},
+    thresholds::{AT_LIMIT, CLEAR, DOUBT, MOVED, SOLID},
     time::timestamp,
     track::Track,
 };
 use crate::{
     config::Worse,
-    record::{Gauge, Levels, OpeningPoints, Series, Shape, Shift, Signal},
+    record::{Detail, Gauge, Levels, OpeningPoints, Series, Shape, Shift, Signal},
 };
 
 const KEPT_POINTS: usize = 60;
 const KEPT_SERIES: usize = 400;
 /// A fault lasts down to this share of what it takes to open one, so that a value at the edge does not flap.
 pub(super) const LASTS: f64 = 0.75;
+/// A fault has lessened when this share of its move is left, and is almost over at the second.
+pub(super) const HALF_OVER: f64 = 0.5;
+pub(super) const ALMOST_OVER: f64 = 0.25;
 
 /// `bar` is how far from `before` it must stay.
 fn gauge(track: &Track<'_>, before: f64, direction: f64, bar: f64) -> Gauge {
@@ -43,8 +45,8 @@ fn gauge(track: &Track<'_>, before: f64, direction: f64, bar: f64) -> Gauge {
 /// A symptom is over once it is near its old level. Anything else drifts through the day, and is over once most of
 /// its move is gone.
 fn bar(track: &Track<'_>, before: f64, distance: f64) -> f64 {
-    let least = if track.meaning.signal.is_symptom() { DOUBT * before.abs() } else { DOUBT * DOUBT * distance };
-    least.max(MOVED * track.slack(before)).min(DOUBT * distance)
+    let least = if track.meaning.signal.is_symptom() { DOUBT * before.abs() } else { ALMOST_OVER * distance };
+    least.max(MOVED * track.slack(before)).min(HALF_OVER * distance)
 }
 
 pub(super) fn of_leap(leap: &Leap<'_>) -> Gauge {
@@ -52,13 +54,13 @@ pub(super) fn of_leap(leap: &Leap<'_>) -> Gauge {
     let (before, during) = leap.levels();
     let distance = (during - before).abs();
     let noise = distance / track.noise_multiple(before, during, 0.0, 1).max(1.0);
-    let bar = bar(track, before, distance).max((MOVED * noise).min(DOUBT * distance));
+    let bar = bar(track, before, distance).max((MOVED * noise).min(HALF_OVER * distance));
     // A resource's fault goes on through the hour of a job that would have taken as much.
     let usual_day = if track.meaning.signal.drifts() { leap.usual_day() } else { Vec::new() };
     Gauge { usual_day, ..gauge(track, before, leap.habit.direction, bar) }
 }
 
-fn of_shift(track: &Track<'_>, shift: &Shift, levels: &Levels) -> Option<Gauge> {
+pub(super) fn of_shift(track: &Track<'_>, shift: &Shift, levels: &Levels) -> Option<Gauge> {
     let distance = levels.distance();
     let direction = (levels.during - levels.before).signum();
     match levels.shape {
@@ -66,7 +68,7 @@ fn of_shift(track: &Track<'_>, shift: &Shift, levels: &Levels) -> Option<Gauge> 
             // Strength is a logarithm, so this is the distance at which the move would just keep an incident open.
             let least_strength = LASTS * CLEAR * shift.strength / shift.urgency();
             let unusual = distance * (least_strength - shift.strength).exp2();
-            let bar = bar(track, levels.before, distance).max(unusual.min(DOUBT * distance));
+            let bar = bar(track, levels.before, distance).max(unusual.min(HALF_OVER * distance));
             Some(gauge(track, levels.before, direction, bar))
         }
         Shape::Climb => Some(gauge(track, levels.before, direction, AT_LIMIT * distance)),
@@ -105,11 +107,25 @@ impl Baseline {
     }
 
     /// The clear moves on these components, and the complaints that name them.
-    fn clear_about<'a>(&'a self, components: &'a BTreeSet<String>) -> impl Iterator<Item = &'a Shift> {
+    pub(super) fn clear_about<'a>(&'a self, components: &'a BTreeSet<String>) -> impl Iterator<Item = &'a Shift> {
         self.clear().filter(|shift| {
             components.contains(&shift.component)
                 || shift.named_callee().is_some_and(|callee| components.contains(callee))
         })
+    }
+
+    /// The solid symptoms of the others that the fault of `causes` reaches. They may outlast their cause.
+    pub(super) fn harm_to_victims(&self, causes: &BTreeSet<String>) -> Vec<&Shift> {
+        let is_of_causes = |shift: &Shift| {
+            shift.named_callee().into_iter().chain([&*shift.component]).any(|name| causes.contains(name))
+        };
+        let is_harm = |shift: &Shift| {
+            shift.signal.is_symptom() && shift.weight >= SOLID && !matches!(shift.detail, Detail::Silence(_))
+        };
+        let reached = self.reach(causes);
+        self.clear()
+            .filter(|shift| reached.contains(&shift.component) && is_harm(shift) && !is_of_causes(shift))
+            .collect()
     }
 
     /// The series by which the fault of these components is followed, the most telling first.
@@ -123,21 +139,7 @@ impl Baseline {
             let levels = shift.levels()?;
             of_shift(&self.track(levels)?, shift, levels)
         };
-        let clear = self.clear_about(causes).filter(counts).filter_map(gauge_of);
+        let clear = self.clear_about(causes).filter(counts).chain(self.harm_to_victims(causes)).filter_map(gauge_of);
         self.leaps.iter().cloned().chain(clear).take(KEPT_SERIES).collect()
-    }
-
-    /// What shows the fault of these components other than the level of a series.
-    pub(crate) fn signs(&self, causes: &BTreeSet<String>) -> BTreeSet<(String, Signal)> {
-        // A cluster says when a fault is over, and then gives the logs of its pods no longer.
-        let broken = self.broken(causes);
-        let others = self.clear_about(causes).filter(|shift| shift.levels().is_none());
-        let others = others.filter(|shift| shift.fault().is_some() || !broken.contains(&shift.component));
-        others.map(|shift| (shift.component.clone(), shift.signal)).collect()
-    }
-
-    /// Those of these components that have a faulty object.
-    pub(crate) fn broken(&self, causes: &BTreeSet<String>) -> BTreeSet<String> {
-        causes.iter().filter(|cause| self.has_faulty_object(cause)).cloned().collect()
     }
 }

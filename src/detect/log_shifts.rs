@@ -7,7 +7,8 @@ use super::{
     directory::Directory,
     episode::MIN_POINTS,
     logs::{Complaint, Log, MAX_STRENGTH},
-    patterns::LINE_BYTES,
+    patterns::{LINE_BYTES, words_of_line},
+    sign::unmasked_words,
     thresholds::{CLEAR, DOUBT, MISSED, MOVED, SOLID},
     time::{Period, timestamp},
     weight::{self, Surge},
@@ -46,6 +47,17 @@ pub(super) fn of(log: &Log<'_>, comparison: &Comparison<'_>) -> Vec<Shift> {
     }
     shifts.extend(divided.restarted());
     shifts
+}
+
+/// The words of `quote` that a sample of the lines of its pattern have too. They hold no secret, since it is masked.
+fn common_words(quote: &str, lines: &[&LogLine]) -> Vec<String> {
+    const SAMPLE: usize = 12;
+    let mut words = unmasked_words(quote);
+    for line in lines.iter().step_by(lines.len().div_ceil(SAMPLE).max(1)) {
+        let own = words_of_line(&line.text);
+        words.retain(|word| own.contains(word));
+    }
+    words
 }
 
 /// How many lines came before the onset, and how many during the incident.
@@ -124,6 +136,8 @@ impl<'a> DividedLog<'a> {
     fn shift(&self, signal: Signal, lines: &[&LogLine], example: &LogLine, call: Option<FailedCall>) -> Shift {
         let Counts { before, during } = self.count(lines);
         let over_time = buckets::rate(lines, self.comparison.logged, self.onset);
+        let quote = self.quote(example);
+        let words = common_words(&quote, lines);
         Shift {
             component: self.log.component.to_owned(),
             signal,
@@ -131,7 +145,7 @@ impl<'a> DividedLog<'a> {
             strength: MOVED.log2(),
             weight: 0.0,
             since: timestamp(example.time.max(self.onset)),
-            detail: Detail::Log { before, during, example: self.quote(example), call, over_time },
+            detail: Detail::Log { before, during, example: quote, words, call, over_time },
         }
     }
 

@@ -7,7 +7,8 @@
 //! 3. The strongest episode sets the window, and `findings` compares everything before and after its onset.
 //! 4. `weight` says how much each finding matters, and the `baseline` hands them all to the forks.
 //!
-//! In later cycles, `presence` tells by the `gauge`s of an incident whether its fault still shows.
+//! In later cycles, a `meter` reads the `gauge`s and `sign`s of an incident. By them `presence` tells whether its fault
+//! still shows, and a `watch` whether it is worse.
 
 mod baseline;
 mod blips;
@@ -30,6 +31,7 @@ mod known_fault;
 mod level;
 mod log_shifts;
 mod logs;
+mod meter;
 mod objects;
 mod patterns;
 mod peers;
@@ -38,6 +40,7 @@ mod presence;
 mod products;
 mod reading;
 mod related;
+mod sign;
 mod sizes;
 mod skeleton;
 mod states;
@@ -52,13 +55,16 @@ mod track;
 mod verdict;
 mod vetting;
 mod visit;
+mod watch;
 mod weight;
 
 pub use baseline::Baseline;
+pub(crate) use baseline::signal_of;
 pub(crate) use history::History;
 pub(crate) use judge::{NO_DATA, compare, detect, detect_or_ask};
+pub(crate) use meter::{Extent, Meter};
 pub(crate) use patterns::{group_lines, shape_of_line};
-pub(crate) use presence::{Presence, presence};
+pub(crate) use presence::Presence;
 pub(crate) use sizes::key_of;
 pub(crate) use tidy::tidy;
 pub(crate) use verdict::Detection;

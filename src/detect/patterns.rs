@@ -48,6 +48,13 @@ pub(crate) fn shape_of_line(line: &str, words: &mut Vec<u8>) {
     skeleton(&line.as_bytes()[..line.len().min(LINE_BYTES)], words);
 }
 
+/// The same, as a list.
+pub(super) fn words_of_line(line: &str) -> Vec<String> {
+    let mut shape = Vec::new();
+    shape_of_line(line, &mut shape);
+    String::from_utf8_lossy(&shape).split_ascii_whitespace().map(str::to_owned).collect()
+}
+
 /// The places of the lines of each pattern.
 pub(crate) fn group_lines(lines: &[LogLine]) -> Vec<Vec<u32>> {
     group(lines).into_iter().map(|group| group.lines).collect()

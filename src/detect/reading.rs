@@ -67,6 +67,21 @@ impl Telemetry {
         first.zip(self.series.iter().filter_map(|series| series.points().next_back()).map(|(time, _)| time).max())
     }
 
+    /// Whether the reading shows a component before `time`: in its logs or its spans or, if it has neither, its series.
+    pub(crate) fn has_data_before(&self, component: &str, time: Timestamp) -> bool {
+        let logged = self.logs.get(component).into_iter().flatten().map(|line| line.time);
+        let traced = self.spans.get(component).into_iter().flatten().map(|span| span.start);
+        let own_series = self.series.iter().filter(|series| series.component == component);
+        let measured = || own_series.filter_map(|series| Some(series.points().next()?.0)).min();
+        logged.chain(traced).min().or_else(measured).is_some_and(|first| first < time.as_millisecond())
+    }
+
+    /// The longest time between the last two points of a series, in milliseconds.
+    pub(crate) fn slowest_step(&self) -> i64 {
+        let last_step = |series: &Series| series.times.last_chunk().map(|[earlier, last]| last - earlier);
+        self.series.iter().filter_map(last_step).max().unwrap_or(0)
+    }
+
     /// A copy with at most `count` entries of each log and spans of each component.
     pub(crate) fn newest(&self, count: usize) -> Self {
         let mut copy = self.clone();

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::baseline::Baseline;
+use super::{baseline::Baseline, watch::is_total};
 use crate::record::{Detail, Gauge, Levels, Shift};
 
 impl Baseline {
@@ -23,6 +23,7 @@ impl Baseline {
             component: &shift.component,
             series: self.series_of(shift).map(|series| series.name.as_str()),
             size: self.size_of(shift),
+            is_total: is_total(shift),
         }
     }
 
@@ -33,10 +34,11 @@ impl Baseline {
             component: &gauge.component,
             series: Some(&gauge.name),
             size: shift.and_then(Shift::levels).map_or(0.0, Levels::distance),
+            is_total: shift.is_some_and(is_total),
         }
     }
 
-    fn subject_of(&self, shift: &Shift) -> String {
+    pub(super) fn subject_of(&self, shift: &Shift) -> String {
         match &shift.detail {
             Detail::Level(levels) => self.telemetry.series[levels.series].metric.clone(),
             Detail::Log { example, .. } => plain_words(example),
@@ -66,6 +68,8 @@ pub(crate) struct SizedFinding<'a> {
     /// The name of its series, if it has one.
     pub(crate) series: Option<&'a str>,
     pub(crate) size: f64,
+    /// All requests fail, or a resource is full.
+    pub(crate) is_total: bool,
 }
 
 /// `what` is a metric, or the words of a log line.

@@ -215,6 +215,8 @@ fn a_fault_is_over_once_its_resource_has_room_again() {
         let opening = anomalous(of([cpu(100.0)]));
         let tracking =
             Tracking { onset: Some(minute(40)), gauges: opening.gauges(&opening.causes()), ..Tracking::default() };
-        assert_eq!(presence(&of([cpu(level)]), &tracking, &Config::default()).shows(), lasts);
+        let (telemetry, config) = (of([cpu(level)]), Config::default());
+        let meter = Meter::of_incident(&telemetry, &tracking, telemetry.end().unwrap(), &config);
+        assert_eq!(meter.presence(&tracking).shows(), lasts);
     }
 }

@@ -45,8 +45,7 @@ impl<'a> Traces<'a> {
     pub(super) fn shifts(&self) -> Vec<Shift> {
         let mut shifts = Vec::new();
         for ((component, operation), sides) in self.by(|visit| Some((visit.component, &*visit.span.operation))) {
-            let operation = self.redactor.mask(operation).replace(['\n', '\r'], " ");
-            let name = clip(&operation, 120);
+            let name = &operation_name(operation, self.redactor);
             let own_time = Subject { component, name, measure: Measure::OwnTime };
             shifts.extend(self.slowdown(own_time, &sides, |visit| visit.own_ms));
             let failures = Subject { component, name, measure: Measure::Failures };
@@ -167,6 +166,11 @@ impl<'a> Traces<'a> {
         let points: Points = sides.all().map(|visit| (visit.span.start, value(visit))).collect();
         buckets::summed_up(&points, self.window.onset.as_millisecond(), summary)
     }
+}
+
+/// An operation as a finding names it.
+pub(super) fn operation_name(operation: &str, redactor: &Redactor) -> String {
+    clip(&redactor.mask(operation).replace(['\n', '\r'], " "), 120).to_owned()
 }
 
 fn shift(

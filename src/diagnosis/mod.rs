@@ -17,12 +17,18 @@ use crate::{
     hypothesis::Contest,
     pool,
     probe::Toolbox,
-    record::{ANALYSIS, ClaimId, Imprint, OtherFault, Outcome, Picture, Report, SCHEMA_VERSION, Severity, cycle_id},
+    record::{
+        ANALYSIS, Alert, ClaimId, Imprint, OtherFault, Outcome, Picture, Report, SCHEMA_VERSION, Severity, cycle_id,
+    },
 };
 
 /// `report` says which cycle this is.
 pub(crate) async fn diagnose(engine: &Engine, baseline: Arc<Baseline>, mut report: Report) -> Report {
     describe(&mut report, &baseline);
+    if report.affected_components.is_empty() && has_only_failed_queries(&report) {
+        let reason = "nothing is clearly wrong in the data, and an alert's own query failed. Check its data source";
+        return without_cause(report, Outcome::Inconclusive, reason.into());
+    }
     let imprint = recall(engine, &baseline, &mut report).await;
     let searched = baseline.clone();
     report.suspects = pool::compute(move || searched.suspects()).await;
@@ -39,6 +45,10 @@ pub(crate) async fn diagnose(engine: &Engine, baseline: Arc<Baseline>, mut repor
     report.picture = Picture { fork_seconds, imprint, ..baseline.picture(&report, &suspects) };
     advice::advise(engine, &baseline, &mut report).await;
     verified(report)
+}
+
+fn has_only_failed_queries(report: &Report) -> bool {
+    !report.alerts.is_empty() && report.alerts.iter().all(Alert::is_of_failed_query)
 }
 
 /// Finds the past incidents that are like this one, and gives the imprint that they were compared with.

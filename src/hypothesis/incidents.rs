@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use super::contest::Contest;
 use crate::{
-    detect::{Baseline, thresholds::CLEAR},
-    record::{AnomalyType, Detail, Shift, Tool},
+    detect::{Baseline, signal_of, thresholds::CLEAR},
+    record::{Alert, AnomalyType, Detail, Shift, Tool},
 };
 
 impl Baseline {
@@ -31,6 +31,17 @@ impl Baseline {
     /// tell, the trouble is taken to be one, since one page can name two alerts.
     pub(crate) fn is_other_fault(&self, component: &str, causes: &BTreeSet<String>) -> bool {
         self.is_down_apart_from(component, causes) || self.is_apart(component, causes, &self.linked_to(causes))
+    }
+
+    /// Whether the data shows that the fault of `causes` is why an alert fires: what the alert watches has moved, on a
+    /// cause or as a symptom that leads back to one.
+    pub(crate) fn explains(&self, alert: &Alert, causes: &BTreeSet<String>) -> bool {
+        let Some((component, signal)) = alert.component.as_deref().zip(signal_of(alert, &self.config)) else {
+            return false;
+        };
+        let leads_back =
+            signal.is_symptom() && causes.contains(self.origin_of(component)) && self.depends_on(component, causes);
+        self.moved(component).any(|shift| shift.signal == signal) && (causes.contains(component) || leads_back)
     }
 
     /// Whether `component` calls one of `causes`, however indirectly.

@@ -1,13 +1,18 @@
-//! Gives each new alert to the open incident that explains it, or to a new one.
+//! Gives each new alert to the open incident that it belongs to, or to a new one. That never decides whether it is told.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
 
-use super::memory::{MAX_OPEN, Memory};
+use super::{
+    memory::{MAX_OPEN, Memory},
+    reading::Reading,
+};
 use crate::{
-    detect::Baseline,
-    record::{Alert, Incident, IncidentKind, Received, Tracking},
+    config::Config,
+    detect::{Baseline, Detection, detect},
+    diagnosis::without_cause,
+    record::{Alert, Incident, IncidentKind, Outcome, Received, Report, Telemetry, Tracking},
 };
 
 const ALERTS_A_REPORT: usize = 20;
@@ -27,50 +32,53 @@ pub(super) fn sample(alerts: &[&Received]) -> Vec<Alert> {
     alerts.into_iter().take(ALERTS_A_REPORT).map(|received| received.alert.clone()).collect()
 }
 
-/// Whether an incident explains an alert.
+/// Whether an alert is of an incident's fault.
 #[derive(PartialEq)]
-enum Explains {
+enum Belongs {
     Yes,
     No,
     CannotTell,
 }
 
-fn explains(incident: &Incident, component: Option<&str>, overview: Option<&Baseline>, now: Timestamp) -> Explains {
-    let Tracking { alerted, causes, components, .. } = &incident.tracking;
-    let Some(name) = component else { return Explains::Yes };
+fn belongs(incident: &Incident, alert: &Alert, overview: Option<&Baseline>, now: Timestamp) -> Belongs {
+    let Tracking { alerted, causes, components, kinds, .. } = &incident.tracking;
+    let Some(name) = alert.component.as_deref() else {
+        // It may be about anything, so it confirms an anomaly that no other alert has claimed.
+        return if kinds.is_empty() && !alert.is_of_failed_query() { Belongs::Yes } else { Belongs::CannotTell };
+    };
     if alerted.contains(name) || causes.contains(name) {
-        return Explains::Yes;
+        return Belongs::Yes;
     }
-    let Some(overview) = overview.filter(|_| !causes.is_empty()) else { return Explains::CannotTell };
+    let Some(overview) = overview.filter(|_| !causes.is_empty()) else { return Belongs::CannotTell };
     if overview.is_down_apart_from(name, causes) {
-        return Explains::No;
+        return Belongs::No;
     }
     let is_victim = components.contains(name) || overview.depends_on(name, causes);
     if is_victim || causes.contains(overview.origin_of(name)) {
-        return Explains::Yes;
+        return Belongs::Yes;
     }
     if overview.moved(name).next().is_none() {
-        return Explains::CannotTell;
+        return Belongs::CannotTell;
     }
     // Two faults that begin together below one caller are rival explanations of one incident.
-    if incident.opened_at == now && !overview.is_other_fault(name, causes) { Explains::Yes } else { Explains::No }
+    if incident.opened_at == now && !overview.is_other_fault(name, causes) { Belongs::Yes } else { Belongs::No }
+}
+
+/// The same for alerts that their sender sent as one: its group or, if it names none, the moment of its request.
+fn batch_of(received: &Received) -> (String, Option<Timestamp>) {
+    (received.group.clone(), received.group.is_empty().then_some(received.heard_at))
 }
 
 impl Memory {
-    fn is_new(&self, received: &Received) -> bool {
-        !self.incidents.iter().any(|incident| received.incident_id.as_ref() == Some(&incident.id))
+    fn places_of_new_alerts(&self) -> Vec<usize> {
+        let open: BTreeSet<&String> = self.incidents.iter().map(|incident| &incident.id).collect();
+        let is_new = |at: &usize| !self.alerts[*at].incident_id.as_ref().is_some_and(|id| open.contains(id));
+        (0..self.alerts.len()).filter(is_new).collect()
     }
 
-    /// Those that no open incident has. One that comes with every reading is new only where no incident has its like.
-    pub(super) fn new_alerts(&mut self) -> Vec<Alert> {
-        for received in self.alerts.iter_mut().filter(|received| received.came_with_reading()) {
-            let has_it = |incident: &&Incident| match &received.alert.component {
-                Some(component) => incident.tracking.alerted.contains(component),
-                None => incident.alerts_firing > 0,
-            };
-            received.incident_id = self.incidents.iter().find(has_it).map(|incident| incident.id.clone());
-        }
-        let new: Vec<&Received> = self.alerts.iter().filter(|received| self.is_new(received)).collect();
+    /// Those that no open incident has.
+    pub(super) fn new_alerts(&self) -> Vec<Alert> {
+        let new: Vec<&Received> = self.places_of_new_alerts().into_iter().map(|at| &self.alerts[at]).collect();
         if self.history.is_hindsight {
             new.into_iter().map(|received| received.alert.clone()).collect()
         } else {
@@ -78,57 +86,98 @@ impl Memory {
         }
     }
 
+    /// Gives the new alerts their incidents with no look at any data, so that they can be told now. `reason` says why.
+    pub(crate) fn take_alerts_unseen(&mut self, reason: &str, now: Timestamp) {
+        self.assign_alerts(None, now);
+        for at in self.faults() {
+            self.update_alerts(at);
+            self.leave_undiagnosed(at, reason);
+        }
+    }
+
+    pub(super) fn update_alerts(&mut self, at: usize) {
+        let own = alerts_of(&self.incidents[at], &self.alerts);
+        self.incidents[at].take_alerts(&own);
+    }
+
+    /// An incident that has no report yet gets one that says why.
+    pub(super) fn leave_undiagnosed(&mut self, at: usize, reason: &str) {
+        let incident = &mut self.incidents[at];
+        if incident.summary.is_empty() {
+            let begun = Report { alerts: sample(&alerts_of(incident, &self.alerts)), ..Report::begin("offline") };
+            incident.take_report(without_cause(begun, Outcome::Inconclusive, reason.to_owned()));
+        }
+    }
+
     /// `overview` is what the data shows at the time of the new alerts.
     pub(super) fn assign_alerts(&mut self, overview: Option<&Baseline>, now: Timestamp) {
-        let mut by_component: BTreeMap<Option<String>, Vec<usize>> = BTreeMap::new();
-        for (at, received) in self.alerts.iter().enumerate().filter(|(_, received)| self.is_new(received)) {
-            by_component.entry(received.alert.component.clone()).or_default().push(at);
+        let mut alike: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+        for at in self.places_of_new_alerts() {
+            let received = &self.alerts[at];
+            alike
+                .entry((received.alert.component.clone(), received.alert.kind(), batch_of(received)))
+                .or_default()
+                .push(at);
         }
         // The most suspect first, so that a cause opens the incident and its victims join it.
-        let suspects = overview.filter(|_| by_component.len() > 1).map(Baseline::suspects).unwrap_or_default();
+        let suspects = overview.filter(|_| alike.len() > 1).map(Baseline::suspects).unwrap_or_default();
         let rank =
             |name: &Option<String>| suspects.iter().position(|suspect| Some(&suspect.component) == name.as_ref());
-        let mut groups = Vec::from_iter(by_component);
-        groups.sort_by_cached_key(|(component, _)| rank(component).unwrap_or(usize::MAX));
-        let mut first_chosen = None;
-        for (component, group) in groups {
-            let chosen = self.incident_for(&self.alerts[group[0]].alert, overview, first_chosen, now);
-            let chosen = chosen.unwrap_or_else(|| self.open_for_alert(component.as_deref(), overview, now));
-            first_chosen.get_or_insert(chosen);
-            for at in group {
+        let mut alike = Vec::from_iter(alike);
+        alike.sort_by_cached_key(|((component, ..), _)| (rank(component).unwrap_or(usize::MAX), component.is_none()));
+
+        let mut incident_of_batch = BTreeMap::new();
+        for ((_, _, batch), places) in alike {
+            let alert = self.alerts[places[0]].alert.clone();
+            let chosen = match self.incident_for(&alert, overview, incident_of_batch.get(&batch).copied(), now) {
+                Some(open) => self.join(open, &alert, overview),
+                None => self.open_for_alert(&alert, overview, now),
+            };
+            incident_of_batch.entry(batch).or_insert(chosen);
+            self.incidents[chosen].note_kind(&alert);
+            for at in places {
                 self.alerts[at].incident_id = Some(self.incidents[chosen].id.clone());
+                self.alerts[at].is_told = false;
             }
         }
     }
 
-    /// Where the data cannot tell, an alert goes with those that came with it, or with those of its name. Otherwise it
-    /// gets a page of its own.
+    /// Where the data cannot tell, an alert goes with those that were sent with it. Otherwise it gets an incident of
+    /// its own.
     fn incident_for(
         &self,
         alert: &Alert,
         overview: Option<&Baseline>,
-        first_chosen: Option<usize>,
+        of_its_batch: Option<usize>,
         now: Timestamp,
     ) -> Option<usize> {
         let faults = self.faults();
-        let verdict = |at: &usize| explains(&self.incidents[*at], alert.component.as_deref(), overview, now);
-        let has_its_name = |at: &usize| {
-            let names = self.incidents[*at].labels.get("alertname");
-            names.zip(alert.name.as_ref()).is_some_and(|(names, name)| names.contains(name))
-        };
-        let may_be =
-            |at: &usize| verdict(at) == Explains::CannotTell && (first_chosen == Some(*at) || has_its_name(at));
+        let kind = alert.kind();
+        let verdict = |at: &usize| belongs(&self.incidents[*at], alert, overview, now);
         let has_no_room = self.history.is_hindsight || faults.len() >= MAX_OPEN;
-        let explained = faults.iter().copied().find(|at| verdict(at) == Explains::Yes);
-        let overflow = if has_no_room { faults.first().copied() } else { None };
-        explained.or_else(|| faults.iter().copied().find(may_be)).or(overflow)
+        (faults.iter().copied().find(|at| self.incidents[*at].tracking.kinds.contains(&kind)))
+            .or_else(|| faults.iter().copied().find(|at| verdict(at) == Belongs::Yes))
+            .or_else(|| of_its_batch.filter(|at| verdict(at) == Belongs::CannotTell))
+            .or_else(|| faults.last().copied().filter(|_| has_no_room))
     }
 
-    fn open_for_alert(&mut self, component: Option<&str>, overview: Option<&Baseline>, now: Timestamp) -> usize {
+    /// Notes whether the data shows now that the incident's cause explains the alert. Only that spares a pager a ring.
+    fn join(&mut self, at: usize, alert: &Alert, overview: Option<&Baseline>) -> usize {
+        let tracking = &mut self.incidents[at].tracking;
+        if tracking.calm_since.is_none() && overview.is_some_and(|overview| overview.explains(alert, &tracking.causes))
+        {
+            tracking.explained.insert(alert.kind());
+        } else {
+            tracking.explained.remove(&alert.kind());
+        }
+        at
+    }
+
+    fn open_for_alert(&mut self, alert: &Alert, overview: Option<&Baseline>, now: Timestamp) -> usize {
         let mut incident = Incident::open(&self.target, IncidentKind::Fault, now);
         let tracking = &mut incident.tracking;
         if let Some(overview) = overview
-            && let Some(name) = component
+            && let Some(name) = &alert.component
             && overview.moved(name).next().is_some()
         {
             let is_taken = |name: &str| self.incidents.iter().any(|other| other.tracking.causes.contains(name));
@@ -137,8 +186,33 @@ impl Memory {
             tracking.components = overview.reach(&tracking.causes);
             tracking.components.retain(|name| !is_taken(name));
         }
-        tracking.components.extend(component.map(str::to_owned));
+        tracking.components.extend(alert.component.clone());
+        // Whatever cause is found for the incident is found for this alert.
+        tracking.explained.insert(alert.kind());
         self.incidents.push(incident);
         self.incidents.len() - 1
+    }
+
+    /// Finds where the faults of the incidents lie that were opened with no look at any data. Two of them may turn out
+    /// to share a cause, and each is then diagnosed with it.
+    pub(crate) fn place_unseen(&mut self, reading: &Reading, config: &Config) {
+        let is_unseen = |tracking: &Tracking| tracking.diagnosed.is_none() && tracking.causes.is_empty();
+        let mut unseen = self.faults();
+        unseen.retain(|at| is_unseen(&self.incidents[*at].tracking));
+        let alerts: Vec<&Received> =
+            unseen.iter().flat_map(|at| alerts_of(&self.incidents[*at], &self.alerts)).collect();
+        if alerts.is_empty() {
+            return;
+        }
+        let telemetry = Telemetry { alerts: sample(&alerts), ..reading.telemetry.clone() };
+        let Detection::Anomalous(overview) = detect(telemetry, config, &self.history) else { return };
+        for at in unseen {
+            let Tracking { alerted, causes, components, .. } = &mut self.incidents[at].tracking;
+            let troubled = alerted.iter().filter(|name| overview.moved(name).next().is_some());
+            causes.extend(troubled.map(|name| overview.origin_of(name).to_owned()));
+            if !causes.is_empty() {
+                components.extend(overview.reach(causes));
+            }
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! An operator's answer to a conflict, which sets the verdict and outlasts later cycles. Pure.
 
 use super::sides::{bears_out, follow};
-use crate::record::{Cause, Decision, Incident, Report, Side, Signature, capitalized};
+use crate::record::{Alert, Cause, Decision, Incident, Outcome, Report, Side, Signature, capitalized};
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum Refusal {
@@ -65,10 +65,18 @@ impl Incident {
         self.component = self.report.root_cause.as_ref().map(|cause| cause.component.clone());
         self.summary = match self.decisions.last().filter(|decision| decision.cause().is_some()) {
             Some(decision) => format!("{}, decided by {}", capitalized(&decision.chosen), decision.signature.by),
-            None => self.report.headline(),
+            None => summary_of(&self.report),
         };
         self.label_by_verdict();
     }
+}
+
+/// While no cause is known, an incident goes by what its alerts say.
+fn summary_of(report: &Report) -> String {
+    if report.outcome == Outcome::Diagnosed || report.alerts.iter().all(|alert| alert.name.is_none()) {
+        return report.headline();
+    }
+    format!("{}. {}", Alert::title(&report.alerts), report.state_of_search())
 }
 
 /// For a new report on the folder of an incident that operators have decided.

@@ -1,155 +1,281 @@
-//! Decides what is news about an incident. Pure.
+//! Writes the messages for all that nobody has been told yet. Pure.
+
+use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
 
-use super::receivers;
+use super::{
+    memory::Memory,
+    news::{self, News},
+    receivers::{self, listens_to},
+    silences::holds,
+};
 use crate::{
-    config::{Config, duration},
-    record::{Entry, Event, Incident, IncidentKind, Notification, Silence, name_of},
+    config::{Config, Receiver},
+    record::{Alert, Event, Incident, IncidentKind, Notification, Page, Received, Silence, name_of},
 };
 
-/// What has happened to `incident` since anyone was last told, each with the names of its receivers. Under a
-/// silence nothing is marked as told, so that what still holds is sent when the silence ends.
-pub(crate) fn escalate(
-    incident: &mut Incident,
-    silences: &[Silence],
-    config: &Config,
-    now: Timestamp,
-) -> Vec<(Notification, Vec<String>)> {
-    let is_silenced = silences.iter().any(|silence| silence.covers(incident) && now < silence.ends_at);
-    let events = if !incident.is_open() {
-        // Nobody needs to hear of the end of what they never heard of.
-        let was_told = incident.tracking.told.events > 0;
-        Vec::from_iter(was_told.then_some(Event::Resolved))
-    } else if is_silenced {
-        Vec::new()
-    } else {
-        news(incident, config, now)
-    };
+/// A message names every kind of alert that it tells of, so a storm of more kinds takes several.
+const KINDS_A_MESSAGE: usize = 25;
+/// A later message is titled by this many of the alerts that its receiver has heard of.
+const SUBJECTS: usize = 3;
 
-    let mut messages = Vec::new();
-    for event in events {
-        let receivers = receivers::of(incident, event, config);
-        note_as_told(incident, event, &receivers, config, now);
-        messages.push((notification(incident, event, config), receivers));
-    }
-    messages
+/// One thing that has happened to an incident, with its messages. There may be nobody who wants one.
+pub(crate) struct Escalated {
+    pub(crate) event: Event,
+    pub(crate) incident_id: String,
+    /// For the incident's history.
+    pub(crate) detail: String,
+    /// Each comes after the name of its receiver.
+    pub(crate) messages: Vec<(String, Notification)>,
 }
 
-fn note_as_told(incident: &mut Incident, event: Event, receivers: &[String], config: &Config, now: Timestamp) {
-    let told = &mut incident.tracking.told;
-    told.events += 1;
-    told.at = Some(now);
-    told.receivers.extend(receivers.iter().cloned());
-    if event == Event::Resolved {
-        return;
+impl Memory {
+    /// What has happened since anyone was last told. It is then marked as told.
+    pub(crate) fn escalate(&mut self, silences: &[Silence], config: &Config, now: Timestamp) -> Vec<Escalated> {
+        let silences: Vec<&Silence> = silences.iter().filter(|silence| now < silence.ends_at).collect();
+        let undelivered = self.incidents.iter().filter(|incident| incident.kind == IncidentKind::Undelivered);
+        let failing: BTreeSet<String> = undelivered
+            .filter(|incident| incident.is_open())
+            .map(|incident| incident.tracking.trouble.clone())
+            .collect();
+        let mut alerts_by_incident: BTreeMap<String, Vec<&mut Received>> = BTreeMap::new();
+        for received in &mut self.alerts {
+            alerts_by_incident.entry(received.incident_id.clone().unwrap_or_default()).or_default().push(received);
+        }
+
+        let mut all = Vec::new();
+        for incident in &mut self.incidents {
+            let own = alerts_by_incident.remove(&incident.id).unwrap_or_default();
+            let live: Vec<&Received> = own.iter().map(|received| &**received).collect();
+            let is_covered = silences.iter().any(|silence| silence.covers(incident, &live));
+            let is_held =
+                |received: &Received| silences.iter().any(|silence| holds(silence, received, incident, config));
+            let (held, audible): (Vec<_>, Vec<_>) = own.into_iter().partition(|received| is_held(received));
+            let is_silenced = is_covered || (audible.is_empty() && !held.is_empty());
+
+            let alerts: Vec<&Received> = audible.iter().map(|received| &**received).collect();
+            all.extend(Telling { incident, alerts, failing: &failing, config, now }.all(is_silenced));
+            for received in audible {
+                received.is_told = true;
+            }
+        }
+        all
     }
-    for pager in receivers::pagers(config).filter(|name| receivers.contains(name)) {
-        let severities = told.pages.entry(pager).or_default();
-        if severities.last() < Some(&incident.severity) {
-            severities.push(incident.severity);
+}
+
+/// The telling of one incident.
+struct Telling<'a> {
+    incident: &'a mut Incident,
+    /// Its live alerts that no silence holds.
+    alerts: Vec<&'a Received>,
+    /// The receivers that messages do not reach.
+    failing: &'a BTreeSet<String>,
+    config: &'a Config,
+    now: Timestamp,
+}
+
+impl<'a> Telling<'a> {
+    fn all(mut self, is_silenced: bool) -> Vec<Escalated> {
+        let new_by_receiver = self.route_alerts(is_silenced);
+        let new: Vec<&Received> = self.alerts.iter().copied().filter(|received| !received.is_told).collect();
+        let has_news = self.incident.is_open() && !is_silenced;
+        let news = if has_news { news::take(self.incident, self.config, self.now) } else { News::default() };
+
+        let mut all = Vec::new();
+        if !news.events.is_empty() || !new.is_empty() {
+            all.push(self.tell(&news, &new, new_by_receiver));
+        }
+        if news.has_conflict {
+            all.push(self.tell(&News { events: vec![Event::Conflict], ..News::default() }, &[], BTreeMap::new()));
+        }
+        // Nobody needs to hear of the end of what they never heard of.
+        if !self.incident.is_open() && self.incident.tracking.told.events > 0 {
+            all.push(self.tell_the_end());
+        }
+        all
+    }
+
+    /// Finds the incident's audience, and gives by receiver the alerts that are new to it.
+    fn route_alerts(&mut self, is_silenced: bool) -> BTreeMap<String, Vec<&'a Received>> {
+        let mut audience = BTreeSet::new();
+        let mut new_by_receiver: BTreeMap<String, Vec<&Received>> = BTreeMap::new();
+        for received in &self.alerts {
+            for name in
+                receivers::of_alert(received, &self.incident.target, self.config).into_iter().map(Receiver::name)
+            {
+                if !received.is_told {
+                    new_by_receiver.entry(name.clone()).or_default().push(received);
+                }
+                audience.insert(name);
+            }
+        }
+        if self.incident.tracking.kinds.is_empty() && !is_silenced {
+            let takers = self.able().into_iter().filter(|receiver| receivers::takes(receiver, self.incident));
+            audience.extend(takers.map(Receiver::name));
+        }
+        let told = &mut self.incident.tracking.told;
+        told.audience.extend(audience.into_iter().chain(told.receivers.iter().cloned()));
+        told.kinds.extend(self.alerts.iter().map(|received| received.alert.kind()));
+        new_by_receiver
+    }
+
+    /// All receivers, but for news of one that fails: then the others, and of those the ones that work if any does.
+    fn able(&self) -> Vec<&'a Receiver> {
+        let mut able: Vec<&Receiver> = self.config.notify.iter().collect();
+        if self.incident.kind == IncidentKind::Undelivered {
+            able.retain(|receiver| receiver.name() != self.incident.tracking.trouble);
+            if able.iter().any(|receiver| !self.failing.contains(&receiver.name())) {
+                able.retain(|receiver| !self.failing.contains(&receiver.name()));
+            }
+        }
+        able
+    }
+
+    fn tell(&mut self, news: &News, new: &[&Received], mut by_receiver: BTreeMap<String, Vec<&Received>>) -> Escalated {
+        let event = news.events.first().copied().unwrap_or(Event::Alert);
+        let mut chosen: Vec<(&Receiver, Event)> = Vec::new();
+        for receiver in self.able() {
+            let event = self.event_for(receiver, &news.events, by_receiver.contains_key(&receiver.name()));
+            chosen.extend(event.map(|event| (receiver, event)));
+        }
+        if chosen.is_empty() && receivers::must_reach_somebody(event) {
+            chosen.extend(
+                receivers::last_resort(self.incident, &self.able()).into_iter().map(|receiver| (receiver, event)),
+            );
+        }
+
+        let mut escalated = self.begin(event, &news.sentences, new);
+        for (receiver, event) in chosen {
+            let own = by_receiver.remove(&receiver.name()).unwrap_or_default();
+            let notifications = self.notifications_for(receiver, event, &own, &news.sentences);
+            escalated.messages.extend(notifications.into_iter().map(|notification| (receiver.name(), notification)));
+        }
+        escalated
+    }
+
+    /// The first of the events that are true for this receiver and that it listens to.
+    fn event_for(&self, receiver: &Receiver, events: &[Event], has_new_alerts: bool) -> Option<Event> {
+        let told = &self.incident.tracking.told;
+        if !told.audience.contains(&receiver.name()) || (events.is_empty() && !has_new_alerts) {
+            return None;
+        }
+        let is_first = self.incident.kind == IncidentKind::Fault && !told.receivers.contains(&receiver.name());
+        let opening = (is_first && events != [Event::Conflict]).then_some(Event::Opened);
+        let mut possible: Vec<Event> = opening.into_iter().chain(events.iter().copied()).collect();
+        if has_new_alerts {
+            let place = possible.iter().position(|event| !matches!(event, Event::Opened | Event::Worsened));
+            possible.insert(place.unwrap_or(possible.len()), Event::Alert);
+        }
+        possible.into_iter().find(|event| listens_to(receiver, *event))
+    }
+
+    fn tell_the_end(&mut self) -> Escalated {
+        let mut escalated = self.begin(Event::Resolved, &[], &[]);
+        for receiver in &self.config.notify {
+            let name = receiver.name();
+            let notification = || self.notification(&name, Event::Resolved, 0);
+            let own = if receiver.is_pager() {
+                // A page that is never resolved stays open for ever, so no filter applies.
+                let resolve = |page: Page| Notification { to_pages: vec![page], ..notification() };
+                self.incident.pages_of(&name).into_iter().map(resolve).collect()
+            } else if self.incident.tracking.told.audience.contains(&name) && listens_to(receiver, Event::Resolved) {
+                vec![notification()]
+            } else {
+                Vec::new()
+            };
+            escalated.messages.extend(own.into_iter().map(|notification| (name.clone(), notification)));
+        }
+        escalated
+    }
+
+    /// Counts one more event.
+    fn begin(&mut self, event: Event, sentences: &[String], new: &[&Received]) -> Escalated {
+        let told = &mut self.incident.tracking.told;
+        told.events += 1;
+        told.at = Some(self.now);
+        let subject = match event {
+            Event::Alert => Alert::title(new.iter().map(|received| &received.alert)),
+            _ => self.incident.summary.clone(),
+        };
+        let detail = [sentences, &[subject]].concat().join(". ");
+        Escalated { event, incident_id: self.incident.id.clone(), detail, messages: Vec::new() }
+    }
+
+    /// One, unless there are too many `new` alerts for that. They all go to one page.
+    fn notifications_for(
+        &mut self,
+        receiver: &Receiver,
+        event: Event,
+        new: &[&Received],
+        news: &[String],
+    ) -> Vec<Notification> {
+        let name = receiver.name();
+        let to_pages = Vec::from_iter(receiver.is_pager().then(|| self.incident.page_for(&name, new)));
+        let parts = by_kinds(new);
+        self.note_as_told(&name, new);
+
+        let first =
+            Notification { news: news.to_vec(), to_pages: to_pages.clone(), ..self.notification(&name, event, 0) };
+        let mut notifications = vec![first];
+        for part in 1..parts.len() {
+            notifications
+                .push(Notification { to_pages: to_pages.clone(), ..self.notification(&name, Event::Alert, part) });
+        }
+        for (notification, alerts) in notifications.iter_mut().zip(parts) {
+            let explained = &self.incident.tracking.explained;
+            notification.alerts_are_apart = !alerts.iter().any(|received| explained.contains(&received.alert.kind()));
+            notification.alerts = alerts;
+            notification.alerts_are_new = true;
+        }
+        notifications
+    }
+
+    fn note_as_told(&mut self, receiver: &str, new: &[&Received]) {
+        let told = &mut self.incident.tracking.told;
+        told.audience.insert(receiver.to_owned());
+        told.receivers.insert(receiver.to_owned());
+        for received in new {
+            let subjects = told.subjects.entry(receiver.to_owned()).or_default();
+            if subjects.len() < SUBJECTS && subjects.iter().all(|known| known.alert.kind() != received.alert.kind()) {
+                subjects.push((*received).clone());
+            }
+        }
+    }
+
+    /// One with nothing in it but the incident, and the alerts that `receiver` knows it by.
+    fn notification(&self, receiver: &str, event: Event, part: usize) -> Notification {
+        let incident = &*self.incident;
+        let told = &incident.tracking.told;
+        let base = self.config.external_url.clone().unwrap_or_else(|| format!("http://{}", self.config.listen));
+        let number = if part == 0 { told.events.to_string() } else { format!("{}.{part}", told.events) };
+        let mut alerts = told.subjects.get(receiver).cloned().unwrap_or_default();
+        for known in &mut alerts {
+            let fires = |live: &&Received| live.firing && live.alert.kind() == known.alert.kind();
+            known.firing = incident.is_open() && self.alerts.iter().any(fires);
+        }
+        Notification {
+            event,
+            dedup_key: format!("{}:{number}:{}", incident.id, name_of(event)),
+            incident_id: incident.id.clone(),
+            url: format!("{}/incidents/{}", base.trim_end_matches('/'), incident.id),
+            incident: incident.clone(),
+            report: incident.report.clone(),
+            alerts,
+            alerts_are_new: false,
+            alerts_are_apart: false,
+            news: Vec::new(),
+            to_pages: Vec::new(),
         }
     }
 }
 
-fn notification(incident: &Incident, event: Event, config: &Config) -> Notification {
-    let told = &incident.tracking.told;
-    let base = config.external_url.clone().unwrap_or_else(|| format!("http://{}", config.listen));
-    let risen = told.pages.iter().filter(|(_, severities)| severities.len() > 1);
-    Notification {
-        event,
-        dedup_key: format!("{}:{}:{}", incident.id, told.events, name_of(event)),
-        incident_id: incident.id.clone(),
-        url: format!("{}/incidents/{}", base.trim_end_matches('/'), incident.id),
-        incident: incident.clone(),
-        report: incident.report.clone(),
-        pages: risen.map(|(pager, severities)| (pager.clone(), severities.clone())).collect(),
+/// The alerts of each message, the most severe first.
+fn by_kinds(alerts: &[&Received]) -> Vec<Vec<Received>> {
+    let mut kinds: BTreeMap<_, Vec<Received>> = BTreeMap::new();
+    for received in alerts {
+        let order = (std::cmp::Reverse(received.alert.labelled_severity()), received.alert.kind());
+        kinds.entry(order).or_default().push((*received).clone());
     }
-}
-
-/// Entries for an incident's history: each wider silence that has come to cover it, and the end of the last.
-pub(crate) fn note_silences(incident: &mut Incident, silences: &[Silence], now: Timestamp) -> Vec<Entry> {
-    let covering: Vec<&Silence> = silences.iter().filter(|silence| silence.covers(incident)).collect();
-    let ids = covering.iter().map(|silence| silence.id.clone()).collect();
-    let before = std::mem::replace(&mut incident.tracking.told.silences, ids);
-    let entry = |actor: &str, action: &str, detail: String| Entry::new(now, actor, action, Some(&incident.id), detail);
-    if covering.is_empty() && !before.is_empty() {
-        return vec![entry(Entry::SERVICE, "silence ended", "messages are sent again".into())];
-    }
-    // A silence of this incident alone is in its history from the start.
-    let new = covering.into_iter().filter(|silence| silence.incident_id.is_none() && !before.contains(&silence.id));
-    let held = |Silence { id, ends_at, signature, .. }: &Silence| {
-        let detail = format!("{id} of {}, until {ends_at:.0}. {}", signature.by, signature.note);
-        entry(Entry::SERVICE, "held by a silence", detail.trim_end().to_owned())
-    };
-    new.map(held).collect()
-}
-
-/// The events of an open incident that nobody has been told yet. They are then marked as told.
-fn news(incident: &mut Incident, config: &Config, now: Timestamp) -> Vec<Event> {
-    let is_first = incident.tracking.told.events == 0;
-    let is_new_verdict = note_verdict(incident);
-    let is_worse = note_worsening(incident);
-    let is_new_conflict = note_conflicts(incident);
-    let tells_every_cycle = !config.agent_incident_dedup && incident.kind == IncidentKind::Fault;
-
-    let mut events = Vec::new();
-    if is_first && incident.kind == IncidentKind::Blind {
-        events.push(Event::Blind);
-    } else if is_new_verdict && incident.has_failed() {
-        events.push(Event::Failed);
-    } else if is_first {
-        events.push(Event::Opened);
-    } else if is_worse {
-        events.push(Event::Worsened);
-    } else if is_new_verdict || tells_every_cycle {
-        events.push(Event::Updated);
-    } else if !is_new_conflict && is_reminder_due(incident, config, now) {
-        events.push(Event::Reminder);
-    }
-    if is_new_conflict {
-        events.push(Event::Conflict);
-    }
-    events
-}
-
-/// Marks the verdict as told, and says whether it is news.
-fn note_verdict(incident: &mut Incident) -> bool {
-    if incident.has_failed() {
-        // A failure is one verdict, whatever its reason.
-        incident.tracking.told.verdicts.insert("failed".to_owned())
-    } else if incident.needs_decision && incident.decisions.is_empty() {
-        // Which side of a conflict is named first is no verdict. The conflict is an event of its own.
-        incident.tracking.told.verdicts.insert("disputed".to_owned());
-        false
-    } else {
-        incident.tracking.told.verdicts.insert(incident.summary.clone())
-    }
-}
-
-/// Marks the severity as told, and says whether it or the fault has got worse.
-fn note_worsening(incident: &mut Incident) -> bool {
-    let tracking = &mut incident.tracking;
-    let is_worse = tracking.worsened || incident.severity > tracking.told.severity;
-    tracking.worsened = false;
-    tracking.told.severity = incident.severity;
-    is_worse
-}
-
-/// Marks the open conflicts as told, and says whether any is news. The order of its sides does not make it so.
-fn note_conflicts(incident: &mut Incident) -> bool {
-    let report = &incident.report;
-    let mut is_news = false;
-    for sides in report.unresolved_conflicts().filter_map(|conflict| report.sides_of(conflict)) {
-        let mut names = sides.map(|side| side.to_string());
-        names.sort();
-        is_news |= incident.tracking.told.conflicts.insert(names.join(" | "));
-    }
-    is_news
-}
-
-fn is_reminder_due(incident: &Incident, config: &Config, now: Timestamp) -> bool {
-    let Some(every) = config.remind_every.as_deref().and_then(duration) else { return false };
-    let Some(last_told) = incident.tracking.told.at else { return false };
-    incident.acknowledged.is_none() && now.duration_since(last_told).unsigned_abs() >= every
+    Vec::from_iter(kinds.into_values()).chunks(KINDS_A_MESSAGE).map(<[_]>::concat).collect()
 }

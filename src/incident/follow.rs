@@ -1,141 +1,162 @@
 //! Moves one incident on by a cycle, and decides whether to look for its cause again.
 
+use std::cmp::Reverse;
+
 use jiff::{SignedDuration, Timestamp};
 
 use super::{
-    alerts::alerts_of,
     memory::{Ended, Memory},
     reading::Reading,
     scope::Scope,
 };
 use crate::{
     config::Config,
-    detect::{Baseline, Presence, presence},
-    record::{Diagnosed, Incident, Outcome, Telemetry, Tracking, counted},
+    detect::{Baseline, Meter, Presence},
+    record::{Diagnosed, Incident, Outcome, Shown, Sign, Telemetry, Tracking, counted},
 };
 
 /// A cause that returns within this time is flapping.
 const FLAP_TIME: SignedDuration = SignedDuration::from_mins(30);
-/// A fault unfolds in this time. What moves later may be the time of day, and must be an anomaly by itself.
-const UNFOLDS: SignedDuration = SignedDuration::from_mins(10);
 /// The cause is looked for ever more rarely, down to once in this time.
 const LONGEST_PAUSE: SignedDuration = SignedDuration::from_mins(10);
+/// Logs and traces that begin less than this before the onset are no baseline.
+const SHORTEST_BASELINE: SignedDuration = SignedDuration::from_mins(5);
 
 impl Memory {
+    /// The places of the faults, in the order in which a cycle should spend its diagnoses on them.
+    pub(crate) fn faults_by_need(&mut self) -> Vec<usize> {
+        let mut faults = self.faults();
+        for at in &faults {
+            self.update_alerts(*at);
+        }
+        faults.sort_by_key(|at| {
+            let Incident { severity, tracking, .. } = &self.incidents[*at];
+            (tracking.diagnosed.as_ref().map(|last| last.at), Reverse(*severity))
+        });
+        faults
+    }
+
     /// `found` is an anomaly that the survey gave to this incident. It gives a baseline to diagnose, if that is due.
+    /// One that can wait does so unless the cycle `has_time`.
     pub(crate) fn follow(
         &mut self,
         at: usize,
         reading: &Reading,
         found: Option<Baseline>,
+        has_time: bool,
         config: &Config,
         now: Timestamp,
     ) -> Option<Baseline> {
         let end = reading.end?;
-        self.let_alerts_lapse(at, end, config, now);
-        let own_alerts = alerts_of(&self.incidents[at], &self.alerts);
-        self.incidents[at].take_alerts(&own_alerts);
         let scope = self.scope(&self.incidents[at]);
-        let incident = &mut self.incidents[at];
-
-        let has_spread = found.is_some();
-        let mut first_baseline = None;
-        if incident.tracking.diagnosed.is_none() {
-            let baseline = found.unwrap_or_else(|| scope.baseline(&incident.tracking, reading, config));
-            incident.learn(&baseline);
-            incident.tracking.flaps = incident.tracking.flaps.max(flaps(&self.ended, &incident.tracking, now));
-            first_baseline = Some(baseline);
-        } else if let Some(more) = found {
-            incident.learn(&more);
-        }
-
-        let seen = look_for_fault(incident, &reading.telemetry, end, config, now);
-        incident.take_presence(&seen, end, config, now);
-
-        let changes = reading.telemetry.changes.as_ref().map_or(0, Vec::len);
-        let inputs = Diagnosed { at: now, data_end: end, alerts: scope.alerts.len(), changes };
-        let is_wanted = std::mem::take(&mut incident.tracking.wants_diagnosis);
-        if !has_spread && !is_wanted && !is_due(incident, &inputs, &seen) {
+        let is_first = self.incidents[at].tracking.diagnosed.is_none();
+        if is_first && !has_time && found.is_none() {
+            self.leave_undiagnosed(at, "it waits for its turn to be diagnosed");
+            self.incidents[at].go_on(false, config, now);
             return None;
         }
+        let incident = &mut self.incidents[at];
+        let mut baseline = if is_first {
+            let baseline = found.unwrap_or_else(|| scope.baseline(&incident.tracking, reading, config));
+            // A single look has no later cycle to learn for.
+            if !self.history.is_hindsight {
+                incident.learn(&baseline);
+                incident.tracking.flaps = incident.tracking.flaps.max(flaps(&self.ended, &incident.tracking, now));
+                incident.measure(&reading.telemetry, end, config, now);
+            }
+            baseline
+        } else {
+            self.follow_further(at, reading, found, has_time, config, now)?
+        };
 
-        let mut baseline = first_baseline.unwrap_or_else(|| compare_again(incident, &scope, reading, end, config));
         if let Some(count) = scope.unsent_alerts {
-            let note = format!(
-                "The sender left out {} of this group. Raise max_alerts on its receiver.",
-                counted(count, "alert")
-            );
+            let left_out = counted(count, "alert");
+            let note = format!("The sender left out {left_out} of this group. Raise max_alerts on its receiver.");
             baseline.telemetry.notes.push(note);
         }
+        let incident = &mut self.incidents[at];
         let tracking = &mut incident.tracking;
-        tracking.diagnosed = Some(inputs);
+        tracking.diagnosed = Some(inputs(&scope, reading, end, now));
         tracking.fingerprint = baseline.fingerprint();
         // What a model made of the same evidence stands.
         let is_answered = tracking.model.as_ref().is_some_and(|asked| asked.fingerprint == tracking.fingerprint);
-        (!is_answered || is_wanted || incident.has_failed()).then_some(baseline)
+        (std::mem::take(&mut tracking.wants_diagnosis) || !is_answered || incident.has_failed()).then_some(baseline)
     }
 
-    /// Alertmanager says nothing more of an alert that someone has silenced. One that has not been repeated counts as
-    /// over once the data has long been well.
-    fn let_alerts_lapse(&mut self, at: usize, end: Timestamp, config: &Config, now: Timestamp) {
-        let Incident { id, tracking, .. } = &self.incidents[at];
-        let grace = config.alert_grace();
-        let Some((calm_since, last_seen)) = tracking.calm_since.zip(tracking.last_seen) else { return };
-        for received in self.alerts.iter_mut().filter(|received| received.incident_id.as_ref() == Some(id)) {
-            let is_long_calm = received.heard_at <= calm_since && end.duration_since(last_seen) >= grace;
-            let is_long_unheard = now.duration_since(calm_since.max(received.heard_at)) >= grace;
-            if is_long_calm || is_long_unheard {
-                received.firing = false;
-            }
+    /// The same for an incident that has been diagnosed before.
+    fn follow_further(
+        &mut self,
+        at: usize,
+        reading: &Reading,
+        found: Option<Baseline>,
+        has_time: bool,
+        config: &Config,
+        now: Timestamp,
+    ) -> Option<Baseline> {
+        let end = reading.end?;
+        let scope = self.scope(&self.incidents[at]);
+        let incident = &mut self.incidents[at];
+        // An earlier release stored no levels for its signs.
+        if incident.tracking.signs.is_none() {
+            incident.learn(&scope.baseline(&incident.tracking, reading, config));
         }
+        if let Some(more) = &found {
+            incident.take_spread(more, end);
+        }
+        incident.look_for_new_signs(&reading.telemetry, end, config);
+        let (seen, is_worse) = incident.measure(&reading.telemetry, end, config, now);
+        let has_lost_its_cause = incident.outlasts_its_cause(&seen, is_worse, end);
+        incident.tracking.wants_diagnosis |= has_lost_its_cause;
+        incident.tracking.has_outrun_baseline = has_outrun_baseline(incident, &reading.telemetry, end);
+
+        let has_news = found.is_some() || (has_time && is_due(incident, &inputs(&scope, reading, end, now), &seen));
+        if !incident.tracking.wants_diagnosis && (!has_news || incident.tracking.has_outrun_baseline) {
+            return None;
+        }
+        let baseline = self.scope(&self.incidents[at]).baseline(&self.incidents[at].tracking, reading, config);
+        let incident = &mut self.incidents[at];
+        if has_lost_its_cause || incident.is_unfolding(end) {
+            incident.learn(&baseline);
+        } else {
+            incident.refresh(&baseline);
+        }
+        Some(baseline)
     }
 }
 
-/// Whether the fault still shows. The gauges are cheap to read, so logs and traces are looked at only if those are
-/// calm.
-fn look_for_fault(
-    incident: &Incident,
-    telemetry: &Telemetry,
-    end: Timestamp,
-    config: &Config,
-    now: Timestamp,
-) -> Presence {
-    let mut seen = presence(telemetry, &incident.tracking, config);
-    if seen.shows() {
-        return seen;
+impl Incident {
+    /// Reads its instruments. It gives what they show, and whether that is worse than people know.
+    fn measure(&mut self, telemetry: &Telemetry, end: Timestamp, config: &Config, now: Timestamp) -> (Presence, bool) {
+        let meter = Meter::of_incident(telemetry, &self.tracking, end, config);
+        let seen = meter.presence(&self.tracking);
+        self.take_presence(&seen, end, config, now);
+        let is_worse = self.read_watches(&meter);
+        (seen, is_worse)
     }
-    if incident.opened_at == now && !incident.tracking.signs.is_empty() {
-        // Its signs were found in this very reading.
-        seen.has_sign = true;
-        seen.seen_at = Some(end.as_millisecond());
-    } else {
-        seen.add_signs(telemetry, &incident.tracking, end, config);
-    }
-    seen
 }
 
-/// The baseline for a later diagnosis, which the incident learns from too.
-fn compare_again(
-    incident: &mut Incident,
-    scope: &Scope,
-    reading: &Reading,
-    end: Timestamp,
-    config: &Config,
-) -> Baseline {
-    let baseline = scope.baseline(&incident.tracking, reading, config);
-    let is_unfolding = incident.tracking.onset.is_none_or(|onset| end.duration_since(onset) <= UNFOLDS);
-    if is_unfolding {
-        incident.learn(&baseline);
-    } else {
-        incident.refresh(&baseline);
-    }
-    baseline
+fn inputs(scope: &Scope, reading: &Reading, end: Timestamp, now: Timestamp) -> Diagnosed {
+    let changes = reading.telemetry.changes.as_ref().map_or(0, Vec::len);
+    Diagnosed { at: now, data_end: end, alerts: scope.alerts.len(), changes }
 }
 
-/// How many times in a row the same causes have come back soon after they were resolved.
+/// An incident keeps the points of its series, and only the levels of its signs. Once a reading no longer shows what
+/// those were held against, a new diagnosis would know less than the one that there is.
+fn has_outrun_baseline(incident: &Incident, telemetry: &Telemetry, end: Timestamp) -> bool {
+    let Some(onset) = incident.tracking.onset.filter(|_| !incident.is_unfolding(end)) else { return false };
+    let is_outrun = |sign: &Sign| match sign.shown {
+        Shown::Condition | Shown::Object => false,
+        _ => !telemetry.has_data_before(&sign.component, onset - SHORTEST_BASELINE),
+    };
+    incident.report.outcome == Outcome::Diagnosed && incident.tracking.signs().iter().any(is_outrun)
+}
+
+/// How many times in a row the same fault has come back soon after it was resolved.
 fn flaps(ended: &[Ended], tracking: &Tracking, now: Timestamp) -> u32 {
-    let is_return =
-        |ended: &&Ended| now.duration_since(ended.resolved_at) < FLAP_TIME && ended.causes == tracking.causes;
+    let is_same = |ended: &Ended| {
+        ended.causes == tracking.causes && (!tracking.causes.is_empty() || !ended.kinds.is_disjoint(&tracking.kinds))
+    };
+    let is_return = |ended: &&Ended| now.duration_since(ended.resolved_at) < FLAP_TIME && is_same(ended);
     ended.iter().rfind(is_return).map_or(0, |ended| ended.flaps + 1)
 }
 
@@ -146,10 +167,10 @@ fn is_due(incident: &Incident, inputs: &Diagnosed, seen: &Presence) -> bool {
     let has_new_input = last.alerts != inputs.alerts || last.changes != inputs.changes;
     let has_new_data = last.data_end != inputs.data_end;
     let pause = last.at.duration_since(incident.opened_at).min(LONGEST_PAUSE);
-    let has_paused = inputs.at.duration_since(last.at) >= pause;
+    let has_more = has_new_input || (has_new_data && inputs.at.duration_since(last.at) >= pause);
     match incident.report.outcome {
         Outcome::Failed => true,
-        Outcome::Diagnosed => is_live && (has_new_input || (has_new_data && has_paused)),
-        _ => (is_live && (has_new_input || has_new_data)) || incident.alerts_firing > 0,
+        Outcome::Diagnosed => is_live && has_more,
+        _ => (is_live && has_new_data) || ((is_live || incident.alerts_firing > 0) && has_more),
     }
 }

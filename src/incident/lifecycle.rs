@@ -1,15 +1,14 @@
 //! How one incident changes with what a cycle saw. Pure.
 
-use std::collections::BTreeSet;
-
 use jiff::{SignedDuration, Timestamp};
 
 use super::sides::bears_out;
 use crate::{
     config::Config,
-    detect::{Baseline, Presence, key_of},
+    detect::{Presence, key_of},
     record::{
-        Gauge, Incident, IncidentKind, IncidentStatus, Outcome, Received, Report, Severity, Signature, Tracking, Trend,
+        Alert, Gauge, Incident, IncidentKind, IncidentStatus, Outcome, Received, Report, Severity, Signature, Tracking,
+        Trend,
     },
 };
 
@@ -34,6 +33,7 @@ impl Incident {
             resolved_at: None,
             labels: Default::default(),
             alerts_firing: 0,
+            is_calm: false,
             acknowledged: None,
             decisions: Vec::new(),
             feedback: None,
@@ -46,10 +46,8 @@ impl Incident {
     pub(super) fn take_alerts(&mut self, alerts: &[&Received]) {
         self.alerts_firing = alerts.iter().filter(|received| received.firing).count();
         for received in alerts {
-            self.severity = self.severity.max(received.alert.severity.unwrap_or(Severity::High));
-            if self.tracking.alerted.len() < VALUES_A_LABEL {
-                self.tracking.alerted.extend(received.alert.component.clone());
-            }
+            self.severity = self.severity.max(received.alert.severity_of_fault());
+            self.note_kind(&received.alert);
             for (name, value) in &received.labels {
                 if self.labels.len() < LABELS || self.labels.contains_key(name) {
                     let values = self.labels.entry(name.clone()).or_default();
@@ -62,41 +60,10 @@ impl Incident {
         self.report.severity = self.report.severity.max(self.severity);
     }
 
-    /// Learns what the fault looks like, and by what to follow it.
-    pub(super) fn learn(&mut self, baseline: &Baseline) {
-        let causes = baseline.causes();
-        if causes.is_empty() {
-            return;
-        }
-        let tracking = &mut self.tracking;
-        learn_extent(tracking, baseline, &causes);
-        for gauge in baseline.gauges(&causes) {
-            tracking.components.insert(gauge.component.clone());
-            if !tracking.gauges.iter().any(|known| known.name == gauge.name) {
-                tracking.retired.remove(&key_of(&gauge.component, &gauge.metric));
-                tracking.gauges.push(gauge);
-            }
-        }
-        tracking.signs.extend(baseline.signs(&causes));
-        tracking.broken.extend(baseline.broken(&causes));
-        for (key, size) in baseline.sizes(&tracking.components) {
-            let largest = tracking.findings.entry(key).or_insert(size);
-            *largest = largest.max(size);
-        }
-    }
-
-    /// Learns how far the fault reaches and how large its known findings are, and takes on nothing new to follow.
-    pub(super) fn refresh(&mut self, baseline: &Baseline) {
-        let causes = baseline.causes();
-        if causes.is_empty() {
-            return;
-        }
-        let tracking = &mut self.tracking;
-        learn_extent(tracking, baseline, &causes);
-        for (key, size) in baseline.sizes(&tracking.components) {
-            if let Some(largest) = tracking.findings.get_mut(&key) {
-                *largest = largest.max(size);
-            }
+    pub(super) fn note_kind(&mut self, alert: &Alert) {
+        self.tracking.kinds.insert(alert.kind());
+        if self.tracking.alerted.len() < VALUES_A_LABEL {
+            self.tracking.alerted.extend(alert.component.clone());
         }
     }
 
@@ -126,11 +93,16 @@ impl Incident {
             tracking.last_seen.max(seen.seen_at.and_then(|time| Timestamp::from_millisecond(time).ok()));
         let is_calm = !seen.shows() && !seen.is_blind;
         tracking.calm_since = if is_calm { tracking.calm_since.or(Some(now)) } else { None };
+        let is_long = |since: Option<Timestamp>, until: Timestamp| {
+            since.is_some_and(|since| until.duration_since(since) >= config.alert_grace())
+        };
+        let has_long_been_well = is_long(tracking.calm_since, now) || is_long(tracking.last_seen, end);
+        self.is_calm = is_calm && has_long_been_well && tracking.last_seen.is_some() && self.alerts_firing > 0;
         if seen.is_blind && !seen.shows() {
             return self.hold(now);
         }
-        let leading = seen.gauges.first().filter(|showing| showing.name == tracking.gauges[0].name);
-        let (extent, earlier) = leading.map_or((0.0, 0.0), |showing| (showing.extent, showing.earlier));
+        let leading = seen.gauges.first().filter(|(name, _)| *name == tracking.gauges[0].name);
+        let (extent, earlier) = leading.map_or((0.0, 0.0), |(_, extent)| (extent.now, extent.earlier));
         let is_worse = tracking.trend.take(extent, earlier, config.agent_incident_worsen_pct, end);
         tracking.worsened |= is_worse;
         retire_gauges(tracking, seen, end);
@@ -156,8 +128,16 @@ impl Incident {
         self.set_status(status, now);
     }
 
+    /// For one that there is no data on.
+    pub(super) fn end_with_its_alerts(&mut self, now: Timestamp) {
+        if self.alerts_firing == 0 {
+            self.set_status(IncidentStatus::Resolved, now);
+        }
+    }
+
     pub(super) fn close(&mut self, signature: Signature) {
         self.alerts_firing = 0;
+        self.is_calm = false;
         self.closed = Some(signature.clone());
         self.set_status(IncidentStatus::Resolved, signature.at);
     }
@@ -194,17 +174,8 @@ impl Incident {
     pub(super) fn hold(&mut self, now: Timestamp) {
         self.tracking.healthy_cycles = 0;
         self.tracking.calm_since = None;
+        self.is_calm = false;
         self.set_status(if self.opened_at == now { IncidentStatus::New } else { IncidentStatus::Ongoing }, now);
-    }
-}
-
-/// The first onset stays, and so does the first baseline of each series.
-fn learn_extent(tracking: &mut Tracking, baseline: &Baseline, causes: &BTreeSet<String>) {
-    tracking.onset.get_or_insert(baseline.window.onset);
-    tracking.causes.extend(causes.iter().cloned());
-    tracking.components.extend(baseline.reach(causes));
-    for (name, points) in baseline.opening_points(&tracking.components) {
-        tracking.baseline.entry(name).or_insert(points);
     }
 }
 
@@ -216,7 +187,7 @@ fn retire_gauges(tracking: &mut Tracking, seen: &Presence, end: Timestamp) {
     let Tracking { gauges, retired, onset, trend, .. } = tracking;
     let leader = gauges.first().map(|gauge| gauge.name.clone());
     let has_settled = onset.is_some_and(|onset| end.duration_since(onset) > SETTLES);
-    for gauge in gauges.iter_mut().filter(|gauge| seen.gauges.iter().any(|showing| showing.name == gauge.name)) {
+    for gauge in gauges.iter_mut().filter(|gauge| seen.gauges.iter().any(|(name, _)| *name == gauge.name)) {
         gauge.out_at = end;
     }
     let is_over = |gauge: &mut Gauge| {

@@ -1,17 +1,18 @@
 //! What is known of one target from one cycle to the next.
 
-use std::{collections::BTreeSet, time::Duration};
+use std::collections::BTreeSet;
 
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
+use super::reading::Staleness;
 use crate::{
     detect::History,
-    record::{Incident, IncidentKind, KnownNoise, Received, Severity, Signature, Sizes},
+    record::{Incident, IncidentKind, KnownNoise, Received, Severity, Signature, Sizes, Watch},
 };
 
-/// A storm beyond this many faults joins the first.
-pub(super) const MAX_OPEN: usize = 20;
+/// A storm beyond this many faults joins the last. Its alerts are told all the same.
+pub(super) const MAX_OPEN: usize = 200;
 /// Of the resolved incidents, this many are remembered.
 const KEPT_ENDED: usize = 60;
 /// A harmless incident that is shorter than this is a blip.
@@ -20,8 +21,7 @@ const BLIP: SignedDuration = SignedDuration::from_mins(15);
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Memory {
     pub(crate) target: String,
-    /// The age at which the newest data makes the target blind.
-    pub(crate) stale_after: Option<Duration>,
+    pub(crate) staleness: Staleness,
     /// Those that are open and, after a cycle, those that it resolved.
     pub(crate) incidents: Vec<Incident>,
     /// Those that are firing, or that no incident has yet.
@@ -32,10 +32,13 @@ pub(crate) struct Memory {
 }
 
 /// A resolved incident, for as long as it may lie in a source's past.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Ended {
     pub(super) span: Option<(Timestamp, Timestamp)>,
     pub(super) causes: BTreeSet<String>,
+    /// The kinds of its alerts, if it had no cause.
+    #[serde(default)]
+    pub(super) kinds: BTreeSet<String>,
     pub(super) resolved_at: Timestamp,
     pub(super) flaps: u32,
     /// It did no harm and was soon over, so it shows what its series do now and then.
@@ -44,6 +47,12 @@ pub(crate) struct Ended {
     /// Set if an operator closed it, which they may do while these findings still show.
     #[serde(default)]
     pub(super) closed_with: Option<Sizes>,
+    /// Those of these findings that are harm and have not been back since.
+    #[serde(default)]
+    pub(super) watches: Vec<Watch>,
+    /// Set if an operator closed a trouble of forkdx's own: which, and how bad it was.
+    #[serde(default)]
+    pub(super) closed_trouble: Option<(String, usize)>,
 }
 
 impl Memory {
@@ -62,7 +71,11 @@ impl Memory {
         let resolved =
             self.incidents.iter().filter(|incident| !incident.is_open() && incident.kind == IncidentKind::Fault);
         self.ended.extend(resolved.map(|incident| Ended::of(incident, now)));
-        self.ended.drain(..self.ended.len().saturating_sub(KEPT_ENDED));
+        // Those that left no mark in the data go first, so that a storm of alerts does not push the others out.
+        while self.ended.len() > KEPT_ENDED {
+            let is_slight = |ended: &Ended| ended.span.is_none() && ended.closed_trouble.is_none();
+            self.ended.remove(self.ended.iter().position(is_slight).unwrap_or(0));
+        }
     }
 
     /// Ends an open incident at an operator's word, and says whether there was one.
@@ -70,16 +83,14 @@ impl Memory {
         let Some(incident) = self.incidents.iter_mut().find(|incident| incident.id == id) else { return false };
         let now = signature.at;
         incident.close(signature);
-        if incident.kind == IncidentKind::Fault {
-            self.ended.push(Ended::of(incident, now));
-        }
+        self.ended.push(Ended::of(incident, now));
         true
     }
 
     /// Takes back the closing of an incident, and says whether it was closed by hand.
     pub(crate) fn reopen(&mut self, mut incident: Incident, now: Timestamp) -> bool {
         let Some(closed_at) = incident.closed.as_ref().map(|closed| closed.at) else { return false };
-        self.ended.retain(|ended| ended.closed_with.is_none() || ended.resolved_at != closed_at);
+        self.ended.retain(|ended| !ended.was_closed() || ended.resolved_at != closed_at);
         incident.reopen(now);
         self.incidents.push(incident);
         true
@@ -95,26 +106,28 @@ impl Memory {
 }
 
 impl Ended {
+    fn was_closed(&self) -> bool {
+        self.closed_with.is_some() || self.closed_trouble.is_some()
+    }
+
     fn of(incident: &Incident, resolved_at: Timestamp) -> Self {
         let tracking = &incident.tracking;
         let span = tracking.onset.zip(tracking.last_seen);
         let did_harm = incident.severity > Severity::Medium
-            || !tracking.signs.is_empty()
+            || !tracking.signs().is_empty()
             || tracking.gauges.iter().any(|gauge| gauge.does_harm);
+        let is_fault = incident.kind == IncidentKind::Fault;
+        let is_closed_fault = is_fault && incident.closed.is_some();
         Self {
             span,
             was_blip: !did_harm && span.is_some_and(|(from, to)| to.duration_since(from) < BLIP),
             causes: tracking.causes.clone(),
+            kinds: tracking.kinds.iter().filter(|_| tracking.causes.is_empty()).take(KEPT_ENDED).cloned().collect(),
             resolved_at,
             flaps: tracking.flaps,
-            closed_with: incident.closed.is_some().then(|| tracking.findings.clone()),
+            closed_with: is_closed_fault.then(|| tracking.findings.clone()),
+            watches: if is_closed_fault { tracking.watches.clone() } else { Vec::new() },
+            closed_trouble: (!is_fault).then(|| (tracking.trouble.clone(), tracking.degree)),
         }
-    }
-}
-
-impl Received {
-    /// An alert that a source gives with its telemetry has no key, since it is never stored.
-    pub(super) fn came_with_reading(&self) -> bool {
-        self.key.is_empty()
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 
 use super::{
     memory::{MAX_OPEN, Memory},
@@ -11,12 +11,14 @@ use super::{
 };
 use crate::{
     config::Config,
-    detect::{Baseline, Detection, detect, detect_or_ask, presence},
-    record::{Alert, Incident, IncidentKind, Signal, Telemetry},
+    detect::{Baseline, Detection, Meter, detect, detect_or_ask},
+    record::{Alert, Incident, IncidentKind, Shown, Telemetry, Tracking},
 };
 
 /// Leaving out one piece of known noise may bring out another.
 const ROUNDS_OF_NOISE: usize = 5;
+/// An alert may come this long before the data shows its fault.
+const CAUSE_MAY_SHOW: SignedDuration = SignedDuration::from_mins(15);
 
 /// What a survey found that no open incident accounted for.
 pub(crate) enum Surveyed {
@@ -41,6 +43,9 @@ impl Memory {
         if !alerts.is_empty() {
             return self.open_for_alerts(alerts, reading, config, now);
         }
+        if let Some(outgrown) = self.open_for_outgrown(reading, config, now) {
+            return Surveyed::Trouble(Some(outgrown));
+        }
         let detection = detect(self.unaccounted(reading), config, &self.history);
         self.open_unalerted(detection, reading, config, now)
     }
@@ -54,6 +59,9 @@ impl Memory {
     ) -> Result<Surveyed, Vec<String>> {
         if !self.new_alerts().is_empty() {
             return Ok(self.survey(reading, config, now));
+        }
+        if let Some(outgrown) = self.open_for_outgrown(reading, config, now) {
+            return Ok(Surveyed::Trouble(Some(outgrown)));
         }
         let detection = detect_or_ask(self.unaccounted(reading), config, &self.history)?;
         Ok(self.open_unalerted(detection, reading, config, now))
@@ -80,10 +88,9 @@ impl Memory {
         let followed =
             trackings().flat_map(|tracking| tracking.findings.keys().filter(|key| !tracking.retired.contains(*key)));
         drop_series(&mut rest, &followed.cloned().collect());
-        let signs: BTreeSet<&(String, Signal)> = trackings().flat_map(|tracking| &tracking.signs).collect();
-        if !signs.is_empty() {
-            rest.series.retain(|series| !signs.contains(&(series.component.clone(), Signal::Availability)));
-        }
+        let silences = trackings().flat_map(Tracking::signs).filter(|sign| matches!(sign.shown, Shown::Silence { .. }));
+        let silent: BTreeSet<&String> = silences.map(|sign| &sign.component).collect();
+        rest.series.retain(|series| !silent.contains(&series.component));
         let diagnosed = trackings().filter(|tracking| tracking.onset.is_some());
         let troubled: BTreeSet<&String> = diagnosed.flat_map(|tracking| &tracking.components).collect();
         rest.keep_all_but_series(|component| !troubled.contains(component));
@@ -105,13 +112,15 @@ impl Memory {
             };
         }
         let mut incident = Incident::open(&self.target, IncidentKind::Fault, now);
-        incident.learn(&baseline);
-        let still_shows =
-            || !incident.tracking.signs.is_empty() || presence(&reading.telemetry, &incident.tracking, config).shows();
-        if !self.history.is_hindsight && !still_shows() {
-            return Surveyed::Trouble(None);
+        // What opens an incident is judged as what keeps it open will be, or it would open and resolve for ever.
+        if let Some(end) = reading.end.filter(|_| !self.history.is_hindsight) {
+            incident.learn(&baseline);
+            let tracking = &incident.tracking;
+            if !Meter::of_incident(&reading.telemetry, tracking, end, config).presence(tracking).shows() {
+                return Surveyed::Trouble(None);
+            }
         }
-        let at = self.part_of(&baseline).unwrap_or_else(|| {
+        let at = self.part_of(&baseline, now).unwrap_or_else(|| {
             self.incidents.push(incident);
             self.incidents.len() - 1
         });
@@ -119,14 +128,20 @@ impl Memory {
     }
 
     /// The open incident that an anomaly is one more symptom of.
-    fn part_of(&self, baseline: &Baseline) -> Option<usize> {
+    fn part_of(&self, baseline: &Baseline, now: Timestamp) -> Option<usize> {
         let faults = self.faults();
         let best = baseline.explanations().first();
         let is_part = |at: &usize| {
-            let causes = &self.incidents[*at].tracking.causes;
-            causes.is_empty() || best.is_none_or(|best| !baseline.is_other_fault(&best.component, causes))
+            let Incident { opened_at, tracking: Tracking { causes, alerted, .. }, .. } = &self.incidents[*at];
+            if !causes.is_empty() {
+                return best.is_none_or(|best| !baseline.is_other_fault(&best.component, causes));
+            }
+            // An incident with no cause takes only what may be the fault behind its alerts.
+            let is_elsewhere = |name: &String| baseline.has_component(name) && baseline.moved(name).next().is_none();
+            let may_be_its_fault = alerted.is_empty() || !alerted.iter().all(is_elsewhere);
+            may_be_its_fault && now.duration_since(*opened_at) <= CAUSE_MAY_SHOW
         };
-        let overflow = (faults.len() >= MAX_OPEN).then(|| faults[0]);
+        let overflow = (faults.len() >= MAX_OPEN).then(|| faults[MAX_OPEN - 1]);
         faults.into_iter().find(is_part).or(overflow)
     }
 }

@@ -1,16 +1,54 @@
 //! Begins a cycle: makes what a source gave ready to be judged.
 
+use std::time::Duration;
+
 use jiff::{SignedDuration, Timestamp};
 
 use super::memory::Memory;
 use crate::{
-    config::Config,
+    config::{Config, Target, duration},
     detect::tidy,
-    record::{Received, Telemetry},
+    record::{Incident, Received, Telemetry},
 };
 
 /// An incident is cut out of the readings of this long after it. Then it stays in, to show what happens at that hour.
 const CUT_FOR: SignedDuration = SignedDuration::from_hours(20);
+
+/// Data is stale by default once it is this old, and older than this many of its own steps.
+const USUALLY_STALE: Duration = Duration::from_secs(3600);
+const STALE_STEPS: u32 = 3;
+/// Files that were written this long after their data ends are a copy of a recording, and no feed that has stopped.
+const RECORDED_BEFORE: SignedDuration = SignedDuration::from_hours(30 * 24);
+
+/// When the newest data is too old to show how a target is now.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) enum Staleness {
+    #[default]
+    Never,
+    /// The config gives no age. Stale data makes the target blind, and is still diagnosed for what it is worth.
+    Usual,
+    After(Duration),
+}
+
+impl Staleness {
+    pub(crate) fn of(target: &Target) -> Self {
+        target.stale_after.as_deref().map_or(Self::Usual, |age| duration(age).map_or(Self::Never, Self::After))
+    }
+
+    fn age(self, telemetry: &Telemetry, end: Option<Timestamp>) -> Option<Duration> {
+        let is_recording =
+            telemetry.written_at.zip(end).is_some_and(|(written, end)| written.duration_since(end) > RECORDED_BEFORE);
+        match self {
+            Self::Never => None,
+            Self::Usual if is_recording => None,
+            Self::Usual => {
+                let step = Duration::from_millis(telemetry.slowest_step().unsigned_abs());
+                Some(USUALLY_STALE.max(step * STALE_STEPS))
+            }
+            Self::After(age) => Some(age),
+        }
+    }
+}
 
 /// One reading, ready to be judged. Its alerts have gone to the memory.
 #[derive(Debug)]
@@ -18,9 +56,10 @@ pub(crate) struct Reading {
     pub(crate) telemetry: Telemetry,
     /// The last time with any data.
     pub(crate) end: Option<Timestamp>,
-    /// Set if its metrics are stale, or all of it is.
-    pub(crate) lapse: Option<String>,
-    pub(crate) is_all_stale: bool,
+    /// Why each part of the source that cannot be seen cannot: it gave nothing, or is stale.
+    pub(crate) lapses: Vec<String>,
+    /// All of it is older than the config allows.
+    pub(crate) is_useless: bool,
     /// Whether a past incident was cut out of it.
     pub(super) is_cut: bool,
 }
@@ -40,23 +79,22 @@ impl Memory {
 
         let measured = telemetry.span_of_series();
         let end_of_metrics = measured.and_then(|(_, last)| Timestamp::from_millisecond(last).ok());
-        let is_all_stale = end.is_some_and(|end| self.is_stale(end, now));
+        let oldest = self.staleness.age(&telemetry, end);
+        let is_stale =
+            |end: &Timestamp| oldest.is_some_and(|age| now.duration_since(*end).as_secs_f64() > age.as_secs_f64());
+        let is_all_stale = end.as_ref().is_some_and(is_stale);
         let lapse = if is_all_stale {
             end.map(|end| format!("the data is stale: it ends at {end}"))
         } else {
-            end_of_metrics
-                .filter(|end| self.is_stale(*end, now))
-                .map(|end| format!("the metrics are stale: they end at {end}"))
+            end_of_metrics.filter(is_stale).map(|end| format!("the metrics are stale: they end at {end}"))
         };
         telemetry.blind_spots.extend(lapse.clone());
 
         self.history.forget_before(measured.map_or(i64::MAX, |(first, _)| first));
         let is_cut = end.is_some_and(|end| self.cut_ended(&mut telemetry, end, config));
-        Reading { telemetry, end, lapse, is_all_stale, is_cut }
-    }
-
-    fn is_stale(&self, end: Timestamp, now: Timestamp) -> bool {
-        self.stale_after.is_some_and(|age| now.duration_since(end).as_secs_f64() > age.as_secs_f64())
+        let lapses = lapse.into_iter().chain(telemetry.lost_sources.iter().cloned()).collect();
+        let is_useless = is_all_stale && matches!(self.staleness, Staleness::After(_));
+        Reading { telemetry, end, lapses, is_useless, is_cut }
     }
 
     /// Gives the component of each alert the name that the cluster has for it.
@@ -67,18 +105,22 @@ impl Memory {
         }
     }
 
-    /// Alerts that came with the reading are heard anew each cycle, unless an operator has closed their incident.
+    /// Alerts that came with the reading are heard anew each cycle, and go to the incident that has their kind. One
+    /// that has none is new, unless it began before the data or before an operator closed an incident.
     fn take_own_alerts(&mut self, telemetry: &mut Telemetry, now: Timestamp) {
         let closed = self.ended.iter().filter(|ended| ended.closed_with.is_some()).map(|ended| ended.resolved_at).max();
-        let own = std::mem::take(&mut telemetry.alerts).into_iter().filter(|alert| Some(alert.starts_at) > closed);
-        self.alerts.extend(own.map(|alert| Received {
-            key: String::new(),
-            firing: true,
-            alert,
-            labels: Default::default(),
-            incident_id: None,
-            heard_at: now,
-        }));
+        let begun = telemetry.alerts.drain(..).map(|alert| (Some(alert.starts_at) > closed, alert));
+        for (may_be_new, alert) in begun.chain(telemetry.standing_alerts.drain(..).map(|alert| (false, alert))) {
+            let kind = alert.kind();
+            let holder: Option<&Incident> = self.incidents.iter().find(|open| open.tracking.kinds.contains(&kind));
+            if may_be_new || holder.is_some() {
+                self.alerts.push(Received {
+                    incident_id: holder.map(|incident| incident.id.clone()),
+                    is_told: holder.is_some_and(|incident| incident.tracking.told.kinds.contains(&kind)),
+                    ..Received::new(alert, now)
+                });
+            }
+        }
     }
 
     /// A past fault is not normal, and must not hide the next one. This says whether any was cut out.

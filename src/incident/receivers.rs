@@ -1,51 +1,52 @@
-//! Decides who hears of an event. Pure.
+//! Decides who hears of an alert, and of an event. Pure.
 
 use crate::{
-    config::{Config, Receiver, ReceiverKind},
-    record::{Event, Incident, Severity},
+    config::{Config, Receiver},
+    record::{Event, Incident, NO_TARGET, Received, Severity},
 };
 
-/// The names of the receivers of one event.
-pub(super) fn of(incident: &Incident, event: Event, config: &Config) -> Vec<String> {
-    let willing = names(config, |receiver| wants(receiver, incident, event));
-    if !willing.is_empty() || event != Event::Conflict {
-        return willing;
+/// Those whose filters an alert passes. Only its own labels and severity count, and nothing of its incident.
+pub(super) fn of_alert<'a>(received: &Received, target: &str, config: &'a Config) -> Vec<&'a Receiver> {
+    let mut takers: Vec<&Receiver> = config.notify.iter().collect();
+    takers.retain(|receiver| received.has_labels(&receiver.labels));
+    takers.retain(|receiver| received.alert.labelled_severity() >= least_severity(receiver));
+    // One that matches no target would pass no filter of targets, so that gives way if it leaves nobody.
+    if target != NO_TARGET || takers.iter().any(|receiver| watches(receiver, target)) {
+        takers.retain(|receiver| watches(receiver, target));
     }
-    // A conflict always reaches someone: if every filter turns it away, those nearest to it that wake nobody.
-    let ever_wider = [
-        names(config, |receiver| covers(receiver, incident) && !is_pager(receiver)),
-        names(config, |receiver| covers(receiver, incident)),
-        names(config, |receiver| !is_pager(receiver)),
-        names(config, |_| true),
-    ];
-    ever_wider.into_iter().find(|names| !names.is_empty()).unwrap_or_default()
+    takers
 }
 
-pub(super) fn pagers(config: &Config) -> impl Iterator<Item = String> {
-    names(config, is_pager).into_iter()
+/// Whether an incident that has no alert passes a receiver's filters.
+pub(super) fn takes(receiver: &Receiver, incident: &Incident) -> bool {
+    covers(receiver, incident) && incident.severity >= least_severity(receiver)
 }
 
-fn names(config: &Config, is_chosen: impl Fn(&Receiver) -> bool) -> Vec<String> {
-    config.notify.iter().filter(|receiver| is_chosen(receiver)).map(Receiver::name).collect()
+pub(super) fn listens_to(receiver: &Receiver, event: Event) -> bool {
+    let is_listed = |event| receiver.events.contains(&event);
+    receiver.events.is_empty() || is_listed(event) || (event == Event::Alert && is_listed(Event::Opened))
 }
 
-fn is_pager(receiver: &Receiver) -> bool {
-    receiver.kind == ReceiverKind::PagerDuty
+/// A conflict needs a person, and so does a trouble of forkdx's own.
+pub(super) fn must_reach_somebody(event: Event) -> bool {
+    matches!(event, Event::Conflict | Event::Blind | Event::Undelivered)
+}
+
+/// For what every filter turns away: those of `able` that are nearest to the incident and, if possible, wake nobody.
+pub(super) fn last_resort<'a>(incident: &Incident, able: &[&'a Receiver]) -> Vec<&'a Receiver> {
+    let distance = |receiver: &Receiver| (!covers(receiver, incident), receiver.is_pager());
+    let nearest = able.iter().map(|receiver| distance(receiver)).min();
+    able.iter().copied().filter(|receiver| Some(distance(receiver)) == nearest).collect()
 }
 
 fn covers(receiver: &Receiver, incident: &Incident) -> bool {
-    let watches_target = receiver.targets.is_empty() || receiver.targets.contains(&incident.target);
-    watches_target && incident.has_labels(&receiver.labels)
+    watches(receiver, &incident.target) && incident.has_labels(&receiver.labels)
 }
 
-fn wants(receiver: &Receiver, incident: &Incident, event: Event) -> bool {
-    let least = receiver.min_severity.unwrap_or(if is_pager(receiver) { Severity::High } else { Severity::Low });
-    let is_listed = receiver.events.is_empty() || receiver.events.contains(&event);
-    let was_told = incident.tracking.told.receivers.contains(&receiver.name());
-    match event {
-        // A page that is never resolved stays open for ever.
-        Event::Resolved if is_pager(receiver) => was_told,
-        Event::Resolved if was_told => is_listed,
-        _ => covers(receiver, incident) && is_listed && incident.severity >= least,
-    }
+fn watches(receiver: &Receiver, target: &str) -> bool {
+    receiver.targets.is_empty() || receiver.targets.iter().any(|name| name == target)
+}
+
+fn least_severity(receiver: &Receiver) -> Severity {
+    receiver.min_severity.unwrap_or(if receiver.is_pager() { Severity::High } else { Severity::Low })
 }

@@ -26,7 +26,7 @@ async fn a_fault_that_lasts_a_day_stays_one_open_incident() {
     let mut world = World::new("", |series, minute| cart_from(series, (FAULT..FAULT + 1440).contains(&minute)));
     assert_eq!(world.until(FAULT + 1439).await, [Opened]);
     assert_eq!(world.summaries(), ["CPU saturation on cart"]);
-    assert_eq!(world.sent[0].0.incident.severity, Severity::Medium);
+    assert_eq!(world.memory.incidents[0].severity, Severity::Medium);
     assert_eq!(world.until(FAULT + 1560).await, [Resolved]);
 }
 
@@ -173,8 +173,8 @@ async fn an_alert_pages_even_when_nothing_can_be_seen() {
     let mut world = World::new("[[notify]]\ntype = 'pagerduty'\nname = 'pager'", CART);
     world.lapse = Lapse::Down;
     world.alert("cart", Severity::Critical);
-    assert_eq!(world.until(FAULT + 5).await, [Blind, Failed]);
-    assert_eq!((&world.sent[0].1, &world.sent[1].1), (&vec![], &vec!["pager".into()]));
+    assert_eq!(world.until(FAULT + 5).await, [Blind, Opened]);
+    assert_eq!(world.receivers(), ["pager", "pager"], "blindness reaches a pager if there is nobody else");
 }
 
 #[tokio::test]
@@ -216,7 +216,7 @@ async fn receivers_filter_but_a_conflict_always_reaches_one() {
     assert_eq!(world.until(FAULT + 5).await, [Opened, Conflict]);
     world.alert("web", Severity::Critical);
     assert_eq!(world.until(FAULT + 6).await, [Worsened]);
-    assert_eq!(Vec::from_iter(world.sent.iter().map(|(_, names)| names.join(","))), ["", "endings", "pager"]);
+    assert_eq!(world.receivers(), ["", "endings", "pager"]);
 }
 
 #[tokio::test]
@@ -228,7 +228,7 @@ async fn a_wait_that_grows_behind_a_steady_fault_is_one_opened_and_one_resolved(
         _ => 1.0,
     });
     assert_eq!(world.until(FAULT + 90).await, [Opened, Resolved]);
-    assert_eq!(world.sent[1].0.incident.summary, "Latency spike on cart");
+    assert_eq!(world.sent[1].detail, "Latency spike on cart");
 }
 
 #[tokio::test]
@@ -245,7 +245,7 @@ async fn no_part_of_a_source_that_goes_blind_resolves_an_incident() {
 async fn a_line_from_the_future_does_not_make_stale_data_fresh() {
     let mut world = World::new("", |_, _| 1.0);
     world.lapse = Lapse::FrozenWithLineAhead;
-    world.memory.stale_after = Some(std::time::Duration::from_secs(600));
+    world.memory.staleness = Staleness::After(std::time::Duration::from_secs(600));
     assert_eq!(world.until(FAULT + 20).await, [Blind]);
 }
 
@@ -254,7 +254,7 @@ async fn a_cycle_that_panics_is_told_and_so_is_its_alert() {
     let mut world = World::new("", CART);
     world.lapse = Lapse::Panic;
     world.alert("cart", Severity::Critical);
-    assert_eq!(world.until(FAULT + 5).await, [Blind, Failed]);
+    assert_eq!(world.until(FAULT + 5).await, [Blind, Opened]);
     world.lapse = Lapse::None;
     world.until(FAULT + 8).await;
     assert_eq!(world.summaries(), ["CPU saturation on cart"]);
@@ -274,12 +274,15 @@ async fn an_alert_joins_only_an_incident_that_explains_it() {
 }
 
 #[tokio::test]
-async fn an_alert_that_is_never_heard_of_again_lapses_once_the_data_has_long_been_well() {
+async fn an_alert_that_still_fires_keeps_its_incident_open_and_the_calm_is_told_once() {
     let mut world = World::new("", |series, minute| cart_from(series, (FAULT..FAULT + 10).contains(&minute)));
     world.until(FAULT + 3).await;
     world.alert("web", Severity::Critical);
     assert_eq!(world.until(FAULT + 38).await, [Worsened]);
-    assert_eq!(world.until(FAULT + 48).await, [Resolved]);
+    assert_eq!(world.until(FAULT + 1500).await, [Updated]);
+    assert!(world.sent[2].detail.starts_with("The data is calm") && world.memory.incidents[0].is_calm);
+    world.memory.alerts.clear();
+    assert_eq!(world.until(FAULT + 1502).await, [Resolved]);
 }
 
 #[tokio::test]
@@ -310,6 +313,7 @@ async fn known_noise_opens_nothing_until_it_is_clearly_worse_and_hides_nothing_e
         incident_id: id,
         summary,
         findings,
+        watches: tracking.watches,
         ends_at,
         signature: signature(),
     }];

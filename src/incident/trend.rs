@@ -5,7 +5,7 @@ use jiff::{SignedDuration, Timestamp};
 use crate::{detect::thresholds::DOUBT, record::Trend};
 
 /// Victims recover within this time of their cause. What shows after that is a fault of its own.
-const RECOVERY: SignedDuration = SignedDuration::from_mins(10);
+pub(super) const RECOVERY: SignedDuration = SignedDuration::from_mins(10);
 
 impl Trend {
     /// Takes in how far the leading series is out, and was a few points earlier. It says whether the fault has got

@@ -5,14 +5,12 @@ use std::sync::LazyLock;
 use async_trait::async_trait;
 use jiff::Timestamp;
 
-use super::{escalation::escalate, memory::Memory};
+use super::{escalation::Escalated, memory::Memory};
 use crate::{
     config::Config,
     cycle::advance_safely,
     engine::Engine,
-    record::{
-        Alert, Event, Incident, LogLine, Notification, Received, Series, Severity, Signature, Silence, Telemetry,
-    },
+    record::{Alert, Event, Incident, LogLine, Received, Series, Severity, Signature, Silence, Telemetry},
     source::{Source, SourceError},
 };
 
@@ -53,7 +51,7 @@ pub(super) struct World {
     factor: Box<Factor>,
     pub(super) lapse: Lapse,
     pub(super) silences: Vec<Silence>,
-    pub(super) sent: Vec<(Notification, Vec<String>)>,
+    pub(super) sent: Vec<Escalated>,
 }
 
 #[async_trait]
@@ -108,7 +106,7 @@ impl World {
         let alert = Alert { component: Some(component.into()), severity: Some(severity), ..Alert::new(heard_at) };
         let key = self.memory.alerts.len().to_string();
         let labels = [("service".into(), component.into())].into();
-        self.memory.alerts.push(Received { key, firing: true, alert, labels, incident_id: None, heard_at });
+        self.memory.alerts.push(Received { key, labels, ..Received::new(alert, heard_at) });
     }
 
     /// The events up to `minute`.
@@ -133,11 +131,9 @@ impl World {
 
     fn tell(&mut self) -> Vec<Event> {
         let before = self.sent.len();
-        for incident in &mut self.memory.incidents {
-            self.sent.extend(escalate(incident, &self.silences, &self.engine.config, time(self.minute)));
-        }
+        self.sent.extend(self.memory.escalate(&self.silences, &self.engine.config, time(self.minute)));
         self.memory.forget_what_is_over();
-        self.sent[before..].iter().map(|(notification, _)| notification.event).collect()
+        self.sent[before..].iter().map(|escalated| escalated.event).collect()
     }
 
     /// Keeps only what the store would, and as it would.
@@ -151,6 +147,12 @@ impl World {
         }
         self.memory.ended = stored(&self.memory.ended);
         self.memory.history = Default::default();
+    }
+
+    /// For each event so far, who got it.
+    pub(super) fn receivers(&self) -> Vec<String> {
+        let names = |escalated: &Escalated| Vec::from_iter(escalated.messages.iter().map(|(name, _)| name.clone()));
+        self.sent.iter().map(|escalated| names(escalated).join(",")).collect()
     }
 
     pub(super) fn summaries(&self) -> Vec<&str> {

@@ -1,39 +1,102 @@
-//! What a person reads first: the cause, how sure it is, the evidence and the next step.
+//! What a person reads first: the cause and the alerts, how sure it is, the evidence and the next step.
 
-use crate::record::{ClaimId, Event, Notification, Report, capitalized, clip, name_of};
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::{
+    record::{Alert, ClaimId, Event, Notification, Outcome, Received, Report, capitalized, clip, name_of, some_of},
+    render::printable,
+};
 
 // A message names this many of each at most.
-const ALERTS: usize = 5;
 const CLAIMS: usize = 3;
 const CONFLICTS: usize = 3;
+const VALUES_A_LABEL: usize = 20;
+// The two parts of a title fit into a pager's 1,024 bytes.
+const VERDICT_BYTES: usize = 400;
+const ALERTS_BYTES: usize = 520;
+const DETAIL_BYTES: usize = 600;
+const ALERT_BYTES: usize = 2500;
 
+/// Each text is one line, with no control character in it.
 pub(super) struct Message {
     pub(super) title: String,
     pub(super) details: Vec<String>,
+    /// One for each kind of alert, with its summary and its labels.
+    pub(super) alerts: Vec<String>,
 }
 
 impl Message {
     pub(super) fn of(notification: &Notification) -> Self {
-        let Notification { event, incident, report, .. } = notification;
-        let title = format!("{}: {} [{}]", capitalized(&name_of(event)), clip(&incident.summary, 600), incident.target);
+        let Notification { event, incident, report, alerts, .. } = notification;
         let mut details = vec![facts(notification)];
         details.extend(incident.closed.as_ref().map(|closed| format!("Closed by {}. {}", closed.by, closed.note)));
         if *event != Event::Resolved {
-            details.extend(if incident.needs_decision { disputes(report) } else { evidence(report) });
-            if let Some(names) = incident.labels.get("alertname") {
-                let named: Vec<&str> = names.iter().take(ALERTS).map(String::as_str).collect();
-                details.push(format!("Alerts: {}", named.join(", ")));
+            if !alerts.is_empty() && !has_verdict(notification) {
+                details.push(report.state_of_search());
             }
+            details.extend(if incident.needs_decision { disputes(report) } else { evidence(report) });
             if let Some(fallback) = &report.fallback {
                 details.push(format!("The offline reasoner answered: {}", fallback.reason));
             }
         }
-        Self { title, details: details.iter().map(|line| clip(line, 500).to_owned()).collect() }
+        Self {
+            title: printable(&title(notification)),
+            details: details.iter().map(|line| printable(clip(line, DETAIL_BYTES))).collect(),
+            alerts: alert_lines(alerts).iter().map(|line| printable(clip(line, ALERT_BYTES))).collect(),
+        }
     }
 
     pub(super) fn lines(&self) -> Vec<String> {
-        [self.title.clone()].into_iter().chain(self.details.iter().cloned()).collect()
+        [std::slice::from_ref(&self.title), &self.details, &self.alerts].concat()
     }
+}
+
+fn has_verdict(Notification { incident, report, .. }: &Notification) -> bool {
+    report.outcome == Outcome::Diagnosed || !incident.decisions.is_empty()
+}
+
+/// What has changed comes first, then the cause, and then the alerts. A cause that is not known to be theirs comes last.
+fn title(notification: &Notification) -> String {
+    let Notification { event, incident, alerts, news, .. } = notification;
+    let is_closing = *event == Event::Resolved && incident.closed.is_some();
+    let word = if is_closing { "Closed".into() } else { capitalized(&name_of(event)) };
+    let mut known = news.clone();
+    if alerts.is_empty() || has_verdict(notification) {
+        known.push(incident.summary.clone());
+    }
+    let known = known.join(". ");
+    let fired = Alert::title(alerts.iter().map(|received| &received.alert));
+    let subject = match (clip(&known, VERDICT_BYTES), clip(&fired, ALERTS_BYTES)) {
+        (_, "") => clip(&known, VERDICT_BYTES + ALERTS_BYTES).to_owned(),
+        ("", fired) => fired.to_owned(),
+        (known, fired) if notification.alerts_are_apart => format!("{fired}. Also open: {known}"),
+        (known, fired) => format!("{known}. Alert: {fired}"),
+    };
+    format!("{word}: {subject} [{}]", incident.target)
+}
+
+/// Such as "HighLatency on cart (CRITICAL, 2 alerts): p99 is above 1 s. Labels: pod=a, b; team=shop".
+fn alert_lines(alerts: &[Received]) -> Vec<String> {
+    let line = |alike: &[Received]| {
+        let mut labels: BTreeMap<&str, BTreeSet<String>> = BTreeMap::new();
+        for (name, value) in alike.iter().flat_map(|received| &received.labels).filter(|(name, _)| *name != "alertname")
+        {
+            labels.entry(name).or_default().insert(value.clone());
+        }
+        let alert = &alike[0].alert;
+        let mut remarks = vec![alert.severity_of_fault().as_str().to_owned()];
+        remarks.extend((alike.len() > 1).then(|| format!("{} alerts", alike.len())));
+        remarks.extend(alike.iter().all(|received| !received.firing).then(|| "has ended".to_owned()));
+        let mut line = format!("{} ({})", alert.kind(), remarks.join(", "));
+        line.extend(alert.summary.iter().map(|summary| format!(": {}", summary.trim_end_matches('.'))));
+        let pairs = labels
+            .into_iter()
+            .map(|(name, values)| format!("{name}={}", some_of(&Vec::from_iter(values), VALUES_A_LABEL)));
+        let pairs = Vec::from_iter(pairs).join("; ");
+        if pairs.is_empty() { line } else { format!("{line}. Labels: {pairs}") }
+    };
+    let is_alike = |a: &Received, b: &Received| a.alert.kind() == b.alert.kind();
+    alerts.chunk_by(is_alike).map(line).collect()
 }
 
 /// Such as "Confidence HIGH, severity MEDIUM, since 2026-03-04 10:40:00 UTC".

@@ -12,17 +12,19 @@ use reqwest::{Client, RequestBuilder, redirect::Policy};
 
 pub(crate) use self::refused::Refused;
 use crate::{
-    config::{Receiver, ReceiverKind},
+    config::{Config, Receiver, ReceiverKind},
     http,
     record::{Notification, clip},
-    render::printable,
 };
 
 /// With the longest backoff, a retry comes within 15 s.
 const TIMEOUT: Duration = Duration::from_secs(9);
 
-pub(crate) fn client() -> reqwest::Result<Client> {
-    Client::builder().timeout(TIMEOUT).redirect(Policy::none()).build()
+pub(crate) fn client(config: &Config) -> reqwest::Result<Client> {
+    let client = Client::builder().timeout(TIMEOUT).redirect(Policy::none());
+    let mut urls = config.notify.iter().filter_map(Receiver::url).chain(config.heartbeat_url.clone());
+    // Loading the system's certificates is slow, and plain HTTP needs none.
+    if urls.all(|url| url.starts_with("http:")) { client.tls_certs_only([]) } else { client }.build()
 }
 
 /// On success, it gives the chat thread that the incident now has.
@@ -37,13 +39,13 @@ pub(crate) async fn send(
         ReceiverKind::Webhook => webhook::request(post(), receiver, notification),
         ReceiverKind::Slack => slack::request(post(), receiver, notification, thread),
         ReceiverKind::PagerDuty => {
-            for key in pagerduty::keys(receiver, notification) {
-                submit(pagerduty::request(post(), receiver, notification, &key), receiver, thread).await?;
+            for page in pagerduty::pages(notification) {
+                submit(pagerduty::request(post(), receiver, notification, &page), receiver, thread).await?;
             }
             return Ok(None);
         }
         ReceiverKind::Stdout => {
-            print(notification).map_err(|error| Refused::ForGood(error.to_string()))?;
+            print(notification).map_err(|error| Refused::Outright { error: error.to_string(), is_unfit: false })?;
             return Ok(None);
         }
     };
@@ -53,8 +55,7 @@ pub(crate) async fn send(
 fn print(notification: &Notification) -> std::io::Result<()> {
     let mut lines = message::Message::of(notification).lines();
     lines.push(notification.url.clone());
-    let text: String = lines.iter().map(|line| printable(line) + "\n").collect();
-    writeln!(std::io::stdout(), "{text}")
+    writeln!(std::io::stdout(), "{}\n", lines.join("\n"))
 }
 
 /// Sends the request, and reads from the reply whether the receiver took it.
@@ -74,6 +75,6 @@ async fn submit(request: RequestBuilder, receiver: &Receiver, thread: Option<&st
             Err(Refused::ForNow { error, wait: wait.or(Some(pagerduty::THROTTLED)) })
         }
         408 | 425 | 429 | 500.. => Err(Refused::ForNow { error, wait }),
-        _ => Err(Refused::ForGood(error)),
+        status => Err(Refused::Outright { error, is_unfit: matches!(status, 400 | 413 | 422) }),
     }
 }

@@ -6,9 +6,10 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Alert, AnomalyType, Cause, Outcome, Report, Severity, Sizes, Tracking};
+use super::{AnomalyType, Cause, Labels, Outcome, Received, Report, Severity, Sizes, Tracking, Watch};
 
-pub(crate) type Labels = BTreeMap<String, String>;
+/// The target of the alerts that match no other, and of the troubles of the service as a whole.
+pub(crate) const NO_TARGET: &str = "no target";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -25,22 +26,8 @@ pub(crate) enum IncidentKind {
     Fault,
     /// The target's source cannot be seen.
     Blind,
-}
-
-/// What a receiver is told of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Event {
-    Opened,
-    /// The verdict changed.
-    Updated,
-    Worsened,
-    Conflict,
-    Reminder,
-    Resolved,
-    Failed,
-    Blind,
+    /// Messages do not reach a receiver.
+    Undelivered,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum, ToSchema)]
@@ -65,7 +52,7 @@ pub(crate) struct Incident {
     pub(crate) status: IncidentStatus,
     /// The highest that it has had.
     pub(crate) severity: Severity,
-    /// The report's headline, or what an operator decided.
+    /// The report's headline, or what an operator decided. While no cause is known, its alerts come first.
     pub(crate) summary: String,
     /// The component of that verdict.
     pub(crate) component: Option<String>,
@@ -79,6 +66,9 @@ pub(crate) struct Incident {
     /// The values that each label has among its alerts, up to a limit.
     pub(crate) labels: BTreeMap<String, BTreeSet<String>>,
     pub(crate) alerts_firing: usize,
+    /// Its data has been well for `alert_grace`, and only its alerts keep it open.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) is_calm: bool,
     pub(crate) acknowledged: Option<Signature>,
     pub(crate) decisions: Vec<Decision>,
     pub(crate) feedback: Option<Feedback>,
@@ -156,27 +146,6 @@ pub(crate) struct Feedback {
     pub(crate) signature: Signature,
 }
 
-/// An alert as the service holds it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
-pub(crate) struct Received {
-    /// Its labels and its start: a repeat has the same key, and a later firing another.
-    pub(crate) key: String,
-    pub(crate) firing: bool,
-    #[serde(flatten)]
-    pub(crate) alert: Alert,
-    #[schema(value_type = BTreeMap<String, String>)]
-    pub(crate) labels: Labels,
-    pub(crate) incident_id: Option<String>,
-    /// When its sender last said that it fires.
-    #[serde(skip)]
-    pub(crate) heard_at: Timestamp,
-}
-
-impl Received {
-    /// A label that is added to an alert: how many others of its group the sender left out.
-    pub(crate) const TRUNCATED: &str = "forkdx_truncated_alerts";
-}
-
 /// An operator's word that the findings of an incident are normal.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub(crate) struct KnownNoise {
@@ -186,6 +155,10 @@ pub(crate) struct KnownNoise {
     pub(crate) summary: String,
     #[schema(value_type = BTreeMap<String, f64>)]
     pub(crate) findings: Sizes,
+    /// The level of each that is harm, so that a worse one is noticed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schema(value_type = Vec<Object>)]
+    pub(crate) watches: Vec<Watch>,
     #[schema(value_type = String, format = DateTime)]
     pub(crate) ends_at: Timestamp,
     #[serde(flatten)]
@@ -204,21 +177,6 @@ pub(crate) struct Silence {
     pub(crate) ends_at: Timestamp,
     #[serde(flatten)]
     pub(crate) signature: Signature,
-}
-
-/// One event for one receiver, complete in itself.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Notification {
-    pub(crate) event: Event,
-    /// Names this one event, however often it is delivered.
-    pub(crate) dedup_key: String,
-    pub(crate) incident_id: String,
-    pub(crate) url: String,
-    pub(crate) incident: Incident,
-    pub(crate) report: Report,
-    /// By pager, each severity at which it has been paged. It is left out until that has risen.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub(crate) pages: BTreeMap<String, Vec<Severity>>,
 }
 
 /// One step in the audit trail.
@@ -270,10 +228,15 @@ impl Incident {
 }
 
 impl Silence {
-    pub(crate) fn covers(&self, incident: &Incident) -> bool {
-        self.target.iter().all(|target| *target == incident.target)
+    /// Whether it covers an incident whose live alerts are these. One with labels must cover them all.
+    pub(crate) fn covers(&self, incident: &Incident, alerts: &[&Received]) -> bool {
+        let has_labels = match alerts {
+            [] => incident.has_labels(&self.labels),
+            _ => alerts.iter().all(|received| received.has_labels(&self.labels)),
+        };
+        has_labels
+            && self.target.iter().all(|target| *target == incident.target)
             && self.incident_id.iter().all(|id| *id == incident.id)
-            && incident.has_labels(&self.labels)
     }
 }
 

@@ -1,5 +1,6 @@
 //! What a cycle reads and writes, and the rules that make a report trustworthy. Everything here is pure.
 
+mod alert;
 mod anomaly;
 mod answer;
 mod cause;
@@ -14,7 +15,9 @@ pub(crate) mod figures;
 mod fork;
 mod id;
 mod incident;
+mod instrument;
 mod kept;
+mod notification;
 mod past;
 mod picture;
 mod probe;
@@ -34,6 +37,8 @@ mod tracking;
 mod unit;
 pub(crate) mod verification;
 
+pub use alert::Alert;
+pub(crate) use alert::{Labels, Received};
 pub use anomaly::{Anomaly, AnomalyType, Severity, Window};
 pub use answer::{Answer, AnswerVerdict, BoardConflict, FindingSummary, Retraction};
 pub(crate) use cause::Cause;
@@ -49,10 +54,12 @@ pub use fork::{Fallback, ForkRecord, ForkStatus, ForkUsage};
 pub use id::{ClaimId, ConflictId, SourceId};
 pub(crate) use id::{cycle_id, digest};
 pub(crate) use incident::{
-    Decision, Entry, Event, Feedback, Incident, IncidentKind, IncidentStatus, KnownNoise, Labels, Mark, Notification,
-    Received, Side, Signature, Silence, name_of,
+    Decision, Entry, Feedback, Incident, IncidentKind, IncidentStatus, KnownNoise, Mark, NO_TARGET, Side, Signature,
+    Silence, name_of,
 };
+pub(crate) use instrument::{Gauge, Instrument, Shown, Sign, Watch};
 pub(crate) use kept::Kept;
+pub(crate) use notification::{Event, Notification, Page, Told};
 pub use past::SimilarIncident;
 pub(crate) use past::{Imprint, Remembered};
 pub(crate) use picture::{Advice, Chart, Picture, Points};
@@ -66,10 +73,10 @@ pub use signal::Signal;
 pub use span::Span;
 pub use survey::{Observation, Proposal, Survey};
 pub(crate) use target::{Coverage, TargetState, TargetStatus};
-pub use telemetry::{Alert, Change, LogLine, Telemetry};
+pub use telemetry::{Change, LogLine, Telemetry};
 pub(crate) use tool_log::{OfferedTool, ToolLog};
 pub(crate) use trace::{StepKind, Trace, TraceStep};
-pub(crate) use tracking::{Consulted, Diagnosed, Gauge, OpeningPoints, Sizes, Tracking, Trend};
+pub(crate) use tracking::{Consulted, Diagnosed, OpeningPoints, Sizes, Tracking, Trend};
 pub(crate) use unit::Unit;
 pub use verification::Verification;
 

@@ -128,6 +128,13 @@ impl Report {
         }
     }
 
+    /// The headline, for a reader who has just been told its alerts.
+    pub(crate) fn state_of_search(&self) -> String {
+        let saw_nothing = self.anomaly.as_ref().is_some_and(|anomaly| anomaly.observed_value.is_none());
+        let has_searched = self.outcome == Outcome::Inconclusive && !self.forks.is_empty() && self.conflicts.is_empty();
+        if has_searched && saw_nothing { "No cause was found".into() } else { self.headline() }
+    }
+
     /// The first input that was blind or left unread, as a sentence.
     fn unread(&self) -> Option<String> {
         let blind = self.blind_spots.first().map(|spot| match self.blind_spots.len() {

@@ -1,6 +1,7 @@
 //! One series, log pattern or traced operation, compared between the baseline and the incident.
 
 use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
 
 use super::{AnomalyType, Points, Signal, Tool, Unit, cluster::Fault};
 
@@ -30,6 +31,8 @@ pub(crate) enum Detail {
         before: usize,
         during: usize,
         example: String,
+        /// The words that all its lines have.
+        words: Vec<String>,
         /// Set if the lines tell of a call to something else.
         call: Option<FailedCall>,
         /// Lines a minute.
@@ -64,7 +67,7 @@ pub(crate) struct FailedCall {
 }
 
 /// What is measured on traced requests: a median in milliseconds, or a share in percent.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Measure {
     OwnTime,
     Transit,

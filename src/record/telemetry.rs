@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Closer, CloserLooks, Condition, Query, Series, Severity, Span,
+    Alert, Closer, CloserLooks, Condition, Query, Series, Severity, Span,
     cluster::{Cluster, Examined},
 };
 
@@ -24,8 +24,12 @@ pub struct Telemetry {
     pub changes: Option<Vec<Change>>,
     /// The alerts that prompted the cycle.
     pub alerts: Vec<Alert>,
+    /// Those that have fired since before the data begins. They are no news, and keep an incident open that has them.
+    pub(crate) standing_alerts: Vec<Alert>,
     /// What should have been read and could not be, each with the reason. Any entry caps confidence at MEDIUM.
     pub blind_spots: Vec<String>,
+    /// Why each source that gave nothing at all could not be read, where others could. These are blind spots too.
+    pub(crate) lost_sources: Vec<String>,
     /// What the reader assumed or skipped, where that loses no evidence.
     pub notes: Vec<String>,
     /// States that are good or bad in themselves.
@@ -43,6 +47,8 @@ pub struct Telemetry {
     pub(crate) log_origin: Option<Arc<Query>>,
     /// Each file that was looked at, with what it was taken for if it was read.
     pub(crate) files: Vec<(String, Option<&'static str>)>,
+    /// When the newest of its files was written, if it is of a folder.
+    pub(crate) written_at: Option<Timestamp>,
     /// Spans by component.
     pub(crate) spans: BTreeMap<String, Vec<Span>>,
     /// Set if it was downloaded from the service.
@@ -73,9 +79,9 @@ impl Telemetry {
         }
     }
 
-    /// The highest among the alerts. One without a label was still worth firing, so it counts as `High`.
+    /// The highest among the alerts.
     pub(crate) fn severity(&self) -> Option<Severity> {
-        self.alerts.iter().map(|alert| alert.severity.unwrap_or(Severity::High)).max()
+        self.alerts.iter().map(Alert::severity_of_fault).max()
     }
 }
 
@@ -131,46 +137,5 @@ impl Change {
     /// A change to `component`.
     pub fn new(time: Timestamp, component: &str, description: &str) -> Self {
         Self { time, component: component.to_owned(), description: description.to_owned(), origin: None }
-    }
-}
-
-/// An alert that prompted a cycle.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, utoipa::ToSchema)]
-#[non_exhaustive]
-pub struct Alert {
-    /// When it began to fire.
-    #[schema(value_type = String, format = DateTime)]
-    pub starts_at: Timestamp,
-    /// The alerting rule's name.
-    pub name: Option<String>,
-    /// Where it fired.
-    pub component: Option<String>,
-    /// The metric that it watches.
-    pub metric: Option<String>,
-    /// Its severity label.
-    pub severity: Option<Severity>,
-    /// The address in its `runbook_url` annotation.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub runbook_url: Option<String>,
-}
-
-impl Alert {
-    /// An alert of which only the time is known.
-    pub fn new(starts_at: Timestamp) -> Self {
-        Self { starts_at, name: None, component: None, metric: None, severity: None, runbook_url: None }
-    }
-
-    /// The runbook of an alert in a webhook, or in `alert.json`.
-    pub(crate) fn runbook_in(entry: &serde_json::Value) -> Option<String> {
-        const LONGEST: usize = 500;
-        let places = [&entry["annotations"], &entry["labels"], entry];
-        let given =
-            places.into_iter().find_map(|place| place["runbook_url"].as_str().or(place["runbook"].as_str()))?.trim();
-        (!given.is_empty() && given.len() <= LONGEST && !given.contains(char::is_whitespace)).then(|| given.to_owned())
-    }
-
-    /// Whether alerts of this name fire with no fault: to show that alerting works, or to mute others.
-    pub(crate) fn always_fires(name: &str) -> bool {
-        ["Watchdog", "DeadMansSwitch", "InfoInhibitor"].contains(&name)
     }
 }

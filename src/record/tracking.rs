@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Cause, Severity, Signal};
+use super::{Cause, Gauge, Sign, Told, Watch};
 
 /// Points by the name of their series.
 pub(crate) type OpeningPoints = BTreeMap<String, Vec<(i64, f64)>>;
@@ -25,15 +25,23 @@ pub(crate) struct Tracking {
     pub(crate) components: BTreeSet<String>,
     /// The components of its alerts.
     pub(crate) alerted: BTreeSet<String>,
+    /// The kinds of its alerts.
+    pub(crate) kinds: BTreeSet<String>,
     /// While any of these series stays out, the fault lasts. The first is the one whose growth counts.
     pub(crate) gauges: Vec<Gauge>,
     /// The keys of those that came back while others stayed out. If one moves again, that must be an anomaly anew.
     pub(crate) retired: BTreeSet<String>,
-    /// What shows it in logs, traces and states.
-    pub(crate) signs: BTreeSet<(String, Signal)>,
-    /// The components whose signs are faults of their Kubernetes objects.
-    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
-    pub(crate) broken: BTreeSet<String>,
+    /// What shows it in logs, traces and states. `None` until they have been measured.
+    #[serde(rename = "measured_signs")]
+    pub(crate) signs: Option<Vec<Sign>>,
+    /// Its findings that are harm, on its victims too.
+    pub(crate) watches: Vec<Watch>,
+    /// Causes that are well again, while the trouble of their victims goes on.
+    pub(crate) recovered: BTreeSet<String>,
+    /// By component, the end of the data since which it has been well.
+    pub(crate) well_since: BTreeMap<String, Timestamp>,
+    /// The kinds of alert that its cause has been shown to explain.
+    pub(crate) explained: BTreeSet<String>,
     /// Everything that has clearly moved on its components.
     pub(crate) findings: Sizes,
     /// What statistics made of it when the reasoner last ran.
@@ -46,6 +54,13 @@ pub(crate) struct Tracking {
     pub(crate) wants_diagnosis: bool,
     pub(crate) trend: Trend,
     pub(crate) worsened: bool,
+    /// Sentences for its next message, such as on what got worse.
+    pub(crate) news: Vec<String>,
+    /// The logs and traces from before its onset have left the source's window.
+    pub(crate) has_outrun_baseline: bool,
+    /// Which of forkdx's own troubles it is, if it is one, and how bad that has been.
+    pub(crate) trouble: String,
+    pub(crate) degree: usize,
     /// When its telemetry was last kept, and its fingerprint then.
     pub(crate) saved_at: Option<Timestamp>,
     pub(crate) saved_fingerprint: String,
@@ -57,26 +72,10 @@ pub(crate) struct Tracking {
     pub(crate) told: Told,
 }
 
-/// A series by which a fault is followed.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Gauge {
-    pub(crate) name: String,
-    pub(crate) component: String,
-    pub(crate) metric: String,
-    pub(crate) signal: Signal,
-    /// Its move is trouble in itself.
-    pub(crate) does_harm: bool,
-    /// It is a counter, and the levels are its increase each second.
-    pub(crate) is_rate: bool,
-    pub(crate) before: f64,
-    /// 1 if it rose, and -1 if it fell.
-    pub(crate) direction: f64,
-    /// It is out while it stays this far from `before`.
-    pub(crate) bar: f64,
-    /// Its usual level in each part of the day, if known. It must stay as far from that.
-    pub(crate) usual_day: Vec<f64>,
-    /// The end of the data at which it was last out.
-    pub(crate) out_at: Timestamp,
+impl Tracking {
+    pub(crate) fn signs(&self) -> &[Sign] {
+        self.signs.as_deref().unwrap_or_default()
+    }
 }
 
 /// When the cause was last looked for, and in what.
@@ -108,21 +107,4 @@ pub(crate) struct Trend {
     pub(crate) times_worse: i32,
     /// The end of the data at which it had fallen back by half.
     pub(crate) fading_since: Option<Timestamp>,
-}
-
-/// What has been escalated, so that nothing is escalated twice.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct Told {
-    /// How many events there have been, which numbers the next.
-    pub(crate) events: u32,
-    pub(crate) at: Option<Timestamp>,
-    pub(crate) severity: Severity,
-    pub(crate) verdicts: BTreeSet<String>,
-    pub(crate) conflicts: BTreeSet<String>,
-    pub(crate) receivers: BTreeSet<String>,
-    /// The silences that covered it in its last cycle.
-    pub(crate) silences: BTreeSet<String>,
-    /// By pager, each severity at which it was paged.
-    pub(crate) pages: BTreeMap<String, Vec<Severity>>,
 }

@@ -1,8 +1,10 @@
 //! The unit that a metric's name gives, and amounts as a person would write them.
 
+use serde::{Deserialize, Serialize};
+
 use super::figures::written;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Unit {
     #[default]
     Unknown,

@@ -54,6 +54,9 @@ impl Incident {
     /// A line for each step that operators took. `parked` counts the notifications that could not be delivered.
     pub(crate) fn remarks(&self, parked: usize) -> Vec<String> {
         let mut lines = Vec::new();
+        if self.is_calm {
+            lines.push("The data is calm. An alert still fires, so the incident stays open.".to_owned());
+        }
         if let Some(Signature { by, note, .. }) = &self.acknowledged {
             lines.push(format!("Acknowledged by {by}. {note}"));
         }

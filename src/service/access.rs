@@ -2,7 +2,6 @@
 
 use axum::http::{HeaderMap, Method, header};
 use base64::{Engine, prelude::BASE64_STANDARD};
-use jiff::Timestamp;
 use reqwest::Url;
 use subtle::ConstantTimeEq;
 
@@ -67,7 +66,7 @@ impl Actor {
     /// Who takes a step and when, with their note, in which secrets are masked.
     pub(super) fn signs(&self, service: &Service, note: &str) -> Signature {
         let note = clip(&service.redactor.mask(note), NOTE_BYTES).to_owned();
-        Signature { by: self.name.clone(), at: Timestamp::now(), note }
+        Signature { by: self.name.clone(), at: service.now(), note }
     }
 }
 

@@ -16,6 +16,8 @@ const UNREADY_SECONDS: i64 = 5;
 pub(super) struct Batch {
     /// Each comes after the name of its target.
     pub(super) alerts: Vec<(String, Received)>,
+    /// Their group, if the sender calls it resolved.
+    pub(super) ended_group: Option<String>,
     /// Tells the request whether they were stored.
     pub(super) stored: oneshot::Sender<bool>,
 }
@@ -35,9 +37,9 @@ impl AlertQueue {
     }
 
     /// Waits for the write, and says whether the alerts are on disk.
-    pub(super) async fn store(&self, alerts: Vec<(String, Received)>) -> bool {
+    pub(super) async fn store(&self, alerts: Vec<(String, Received)>, ended_group: Option<String>) -> bool {
         let (stored, answer) = oneshot::channel();
-        self.sender.try_send(Batch { alerts, stored }).is_ok() && answer.await.unwrap_or(false)
+        self.sender.try_send(Batch { alerts, ended_group, stored }).is_ok() && answer.await.unwrap_or(false)
     }
 
     pub(super) fn note_failure(&self, now: Timestamp) {

@@ -1,19 +1,26 @@
 //! Runs a target's cycles: from the store, through the diagnosis, and back.
 
-use std::{collections::HashSet, sync::Arc, time::Duration};
+use std::{
+    panic::AssertUnwindSafe,
+    sync::{Arc, atomic::Ordering::SeqCst},
+    time::Duration,
+};
 
 use anyhow::Result;
 use async_trait::async_trait;
-use jiff::Timestamp;
-use tokio::time::{Instant, timeout};
+use futures::FutureExt;
+use tokio::{
+    sync::Mutex,
+    time::{Instant, timeout},
+};
 use tracing::Instrument;
 
 use super::{state::Service, target::Watched};
 use crate::{
-    config::{Config, duration},
-    cycle::advance_safely,
-    incident::Memory,
-    record::{Change, Coverage, IncidentKind, TargetState, Telemetry, name_of},
+    config::Config,
+    cycle::{CRASHED, advance_safely},
+    incident::{Memory, Staleness},
+    record::{Coverage, IncidentKind, TargetState, Telemetry, name_of},
     source::{Past, Source, SourceError},
 };
 
@@ -38,7 +45,7 @@ impl Service {
     pub(super) async fn run_cycles(self: &Arc<Self>, name: &str, mut due: i64) {
         let Some(target) = self.targets.get(name) else { return };
         let Some(mut turn) = target.take_turn(due) else { return };
-        while self.rest(wait_until(due)).await {
+        while self.rest(self.wait_until(due)).await {
             let began = Instant::now();
             if let Err(error) = self.serve_request(target, due).instrument(tracing::error_span!("target", name)).await {
                 self.metrics.cycle(name, "error", began.elapsed());
@@ -53,8 +60,8 @@ impl Service {
         self.wake(name).await;
     }
 
-    async fn serve_request(self: &Arc<Self>, target: &Watched, due: i64) -> Result<()> {
-        if !self.store.begin_cycle(&target.config.name, due, Timestamp::now()).await? {
+    pub(super) async fn serve_request(self: &Arc<Self>, target: &Watched, due: i64) -> Result<()> {
+        if !self.store.begin_cycle(&target.config.name, due, self.now()).await? {
             return Ok(());
         }
         for _ in 0..TRIES {
@@ -65,59 +72,66 @@ impl Service {
         Ok(())
     }
 
+    /// The store is read after the source, so that what is told while a slow source answers does not undo the cycle.
     async fn cycle(self: &Arc<Self>, target: &Watched) -> Result<CycleEnd> {
         let began = Instant::now();
-        let now = Timestamp::now();
         let name = &target.config.name;
+        let source = AlreadyRead { read: Mutex::new(Some(self.read(target).await?)), past: target.source.past() };
 
-        let (version, mut memory) = self.recall(name, now).await?;
-        let unread = unread_alerts(&memory);
-        let source = WithPostedChanges { source: &*target.source, changes: self.store.changes(name).await? };
+        let now = self.now();
+        let (before, mut memory) = self.recall(name, now).await?;
         let mut history = target.history.lock().await;
-        let could_see = history.is_some();
-        memory.history = history.take().unwrap_or_default();
-        memory.stale_after = target.config.stale_after.as_deref().and_then(duration);
-
+        memory.history = std::mem::take(&mut history);
+        memory.staleness = Staleness::of(&target.config);
         let reading = advance_safely(&target.offline, &source, &mut memory, now).await.reading;
-        let coverage = match &reading {
-            Ok(reading) => Coverage::of(&reading.telemetry),
-            Err(error) => Coverage::of_nothing(self.redactor.mask(&error.to_string())),
-        };
-        let reading = reading.ok();
-        if reading.is_none() && could_see && began.elapsed() < SECOND_LOOK {
+        *history = std::mem::take(&mut memory.history);
+
+        let sees_all = reading.as_ref().is_ok_and(|reading| reading.telemetry.lost_sources.is_empty());
+        if target.saw_all.swap(sees_all, SeqCst) && !sees_all && began.elapsed() < SECOND_LOOK {
             self.rest(SECOND_LOOK).await;
             return Ok(CycleEnd::RunAgain);
         }
-        if reading.is_some() {
-            *history = Some(std::mem::take(&mut memory.history));
-        }
+        let (coverage, is_blind) = match &reading {
+            Ok(reading) => (Coverage::of(&reading.telemetry), !reading.lapses.is_empty()),
+            Err(error) => (Coverage::of_nothing(self.redactor.mask(&error.to_string())), true),
+        };
 
-        let follow_up = reading.map(|reading| target.follow_up.plan(&mut memory, reading, &self.config, now));
-        if !memory.incidents.is_empty() && !self.commit(version, &mut memory, &unread, None, now).await? {
+        let follow_up = reading.ok().map(|reading| target.follow_up.plan(&mut memory, reading, &self.config, now));
+        if !self.commit(&before, &mut memory, None, now).await? {
             return Ok(CycleEnd::RunAgain);
         }
         if let Some(follow_up) = follow_up {
             self.start_follow_up(name, follow_up);
         }
 
-        let state = state_of(&memory);
+        let state = if is_blind { TargetState::Blind } else { state_of(&memory) };
         self.store.end_cycle(name, state, &coverage, now).await?;
         self.metrics.cycle(name, &name_of(state), began.elapsed());
         Ok(CycleEnd::Stored)
     }
-}
 
-/// It is a second at most, since the request may have come from a replica whose clock is ahead.
-fn wait_until(due: i64) -> Duration {
-    let milliseconds = due - Timestamp::now().as_millisecond();
-    Duration::from_millis(milliseconds.clamp(0, 1000) as u64)
-}
+    /// A target's telemetry, with the changes that were posted for it. The outer error is the store's.
+    async fn read(&self, target: &Watched) -> Result<Result<Telemetry, SourceError>> {
+        let reading = AssertUnwindSafe(target.source.read(&target.offline.config)).catch_unwind();
+        let mut read = match timeout(READ_TIME, reading).await {
+            Ok(Ok(read)) => read,
+            Ok(Err(_)) => Err(SourceError::Blind(CRASHED.into())),
+            Err(_) => Err(SourceError::Blind("the source did not answer in time".into())),
+        };
+        let changes = self.store.changes(&target.config.name).await?;
+        if let Ok(telemetry) = &mut read
+            && !changes.is_empty()
+        {
+            telemetry.changes.get_or_insert_default().extend(changes);
+        }
+        Ok(read)
+    }
 
-/// The keys of the alerts that belong to no open incident.
-fn unread_alerts(memory: &Memory) -> HashSet<String> {
-    let is_open = |id: &String| memory.incidents.iter().any(|incident| incident.id == *id);
-    let unread = memory.alerts.iter().filter(|alert| !alert.incident_id.as_ref().is_some_and(is_open));
-    unread.map(|alert| alert.key.clone()).collect()
+    /// It is a second at most, since the request may have come from a replica whose clock is ahead.
+    fn wait_until(&self, due: i64) -> Duration {
+        let milliseconds = due - self.now().as_millisecond();
+        Duration::from_millis(milliseconds.clamp(0, 1000) as u64)
+    }
 }
 
 fn state_of(memory: &Memory) -> TargetState {
@@ -131,24 +145,19 @@ fn state_of(memory: &Memory) -> TargetState {
     }
 }
 
-/// A target's source, with the changes that were posted for it.
-struct WithPostedChanges<'a> {
-    source: &'a dyn Source,
-    changes: Vec<Change>,
+/// Hands one reading to a cycle, without a copy.
+struct AlreadyRead<'a> {
+    read: Mutex<Option<Result<Telemetry, SourceError>>>,
+    past: Option<&'a dyn Past>,
 }
 
 #[async_trait]
-impl Source for WithPostedChanges<'_> {
-    async fn read(&self, config: &Config) -> Result<Telemetry, SourceError> {
-        let read = timeout(READ_TIME, self.source.read(config)).await;
-        let mut telemetry = read.map_err(|_| SourceError::Blind("the source did not answer in time".into()))??;
-        if !self.changes.is_empty() {
-            telemetry.changes.get_or_insert_default().extend(self.changes.iter().cloned());
-        }
-        Ok(telemetry)
+impl Source for AlreadyRead<'_> {
+    async fn read(&self, _: &Config) -> Result<Telemetry, SourceError> {
+        self.read.lock().await.take().expect("a cycle reads its source once")
     }
 
     fn past(&self) -> Option<&dyn Past> {
-        self.source.past()
+        self.past
     }
 }

@@ -40,7 +40,8 @@ impl Demo {
         for file in INCIDENT.files() {
             std::fs::write(folder.path().join("incident").join(file.path()), file.contents())?;
         }
-        config.target = [toml::from_str("name = 'demo'\nfolder = ''\nagent_diagnostic_forks = 4")?].into();
+        config.target =
+            [toml::from_str("name = 'demo'\nfolder = ''\nstale_after = 'never'\nagent_diagnostic_forks = 4")?].into();
         for receiver in &mut config.notify {
             receiver.targets.clear();
         }

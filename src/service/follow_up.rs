@@ -63,9 +63,9 @@ impl Service {
         let config = self.config.clone();
         let fingerprint = tracking.fingerprint.clone();
         let baseline = pool::compute(move || scope.baseline(&tracking, &reading, &config)).await;
-        let engine = self.within_daily_budget(&self.targets[target].engine, Timestamp::now()).await?;
+        let engine = self.within_daily_budget(&self.targets[target].engine, self.now()).await?;
         let report = diagnose(&engine, Arc::new(baseline), Report::begin(engine.reasoner.name())).await;
-        let now = Timestamp::now();
+        let now = self.now();
         if report.usage.tokens > 0 {
             self.store.spend(now, report.usage.tokens, report.usage.cost.unwrap_or(0.0)).await?;
             self.metrics.tokens.inc_by(report.usage.tokens);

@@ -8,7 +8,7 @@ use tokio::sync::{Mutex, OwnedMutexGuard};
 use crate::{
     config::Config,
     incident::{Memory, Reading, Scope},
-    record::{Incident, IncidentKind, Tracking},
+    record::{Incident, Tracking},
 };
 
 /// The wait for a model that could not answer doubles from the interval up to this.
@@ -63,7 +63,7 @@ impl FollowUpLocks {
         let mut ask = Round::begin(&self.asking);
         for at in 0..memory.incidents.len() {
             let incident = &memory.incidents[at];
-            if incident.kind != IncidentKind::Fault || !incident.is_open() {
+            if incident.tracking.diagnosed.is_none() || !incident.is_open() {
                 continue;
             }
             if let Some(round) = &mut ask
@@ -98,7 +98,10 @@ fn must_keep(incident: &Incident, now: Timestamp) -> bool {
     let tracking = &incident.tracking;
     let Some(saved_at) = tracking.saved_at else { return true };
     // While a decision holds against newer data, the folder stays the one that bears the decision out.
-    if !tracking.set_aside.is_empty() {
+    // Nor is one that has the calm time before the fault replaced by one that has not.
+    if !tracking.set_aside.is_empty()
+        || (tracking.has_outrun_baseline && verdict_of(incident) == tracking.saved_fingerprint)
+    {
         return false;
     }
     let still_shows = tracking.calm_since.is_none();

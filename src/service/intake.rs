@@ -3,7 +3,6 @@
 use std::{collections::BTreeSet, sync::Arc};
 
 use anyhow::Result;
-use jiff::Timestamp;
 use tokio_util::sync::CancellationToken;
 
 use super::{
@@ -42,9 +41,10 @@ pub(super) async fn write(service: Arc<Service>, mut inbox: Inbox, stop: Cancell
 async fn write_together(service: &Service, batches: Vec<Batch>) {
     let alerts: Vec<&(String, Received)> = batches.iter().flat_map(|batch| &batch.alerts).collect();
     let targets: BTreeSet<String> = alerts.iter().map(|(target, _)| target.clone()).collect();
-    let result = service.store.accept(alerts, Timestamp::now()).await;
+    let ended_groups: Vec<&String> = batches.iter().filter_map(|batch| batch.ended_group.as_ref()).collect();
+    let result = service.store.accept(alerts, &ended_groups, service.now()).await;
     if let Err(error) = &result {
-        service.alert_queue.note_failure(Timestamp::now());
+        service.alert_queue.note_failure(service.now());
         tracing::error!(error = %format!("{error:#}"), "cannot store alerts");
     }
     for batch in batches {

@@ -3,9 +3,11 @@
 mod access;
 mod alert_queue;
 mod api;
+mod clock;
 mod cycles;
 mod delivery;
 mod demo;
+mod dispatch;
 mod follow_up;
 mod follow_up_plan;
 mod intake;
@@ -17,9 +19,12 @@ mod problem;
 mod schedule;
 mod sessions;
 mod silences;
+#[cfg(test)]
+mod simulation;
 mod state;
 mod steps;
 mod target;
+mod undelivered;
 mod upkeep;
 mod web;
 
@@ -70,6 +75,7 @@ pub(crate) async fn serve(engine: Engine, sources: Vec<Box<dyn Source>>, stop: i
     config.listen = listener.local_addr()?;
     let (alert_queue, inbox) = AlertQueue::new();
     let service = Arc::new(Service::new(config, &engine, sources, store, holders, alert_queue)?);
+    service.follow_renamed_receivers().await?;
     log_start(&service);
 
     let mut tasks = Tasks::start(&service, listener, inbox);
@@ -109,6 +115,7 @@ impl Tasks {
         let mut work = JoinSet::new();
         work.spawn(web::serve(service.clone(), listener));
         work.spawn(jobs::work(service.clone()));
+        work.spawn(dispatch::run(service.clone()));
         work.spawn(upkeep::run(service.clone()));
         work.spawn(schedule::run(service.clone()));
 

@@ -72,6 +72,7 @@ impl Service {
             id: format!("noise-{:08x}", fastrand::u32(..)),
             incident_id: id.to_owned(),
             findings: tracking.findings,
+            watches: tracking.watches,
             signature: signature.clone(),
             target,
             summary,

@@ -9,6 +9,7 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use super::{
     alert_queue::AlertQueue,
+    clock::Clock,
     metrics::Metrics,
     problem::{Problem, Reply},
     target::Watched,
@@ -18,7 +19,7 @@ use crate::{
     engine::Engine,
     notify,
     record::TargetStatus,
-    source::Source,
+    source::{Alertmanager, Source},
     store::{ReceiverStatus, Store},
 };
 
@@ -36,6 +37,8 @@ pub(super) struct Service {
     /// The tokens, each with its name and role. With none, the service is open to this machine.
     pub(super) holders: Vec<Holder>,
     pub(super) redactor: Redactor,
+    pub(super) clock: Clock,
+    pub(super) alertmanager: Option<Alertmanager>,
     pub(super) alert_queue: AlertQueue,
     /// Signalled when there may be a job to fetch.
     pub(super) queued: Notify,
@@ -66,9 +69,11 @@ impl Service {
             base: base_path(&config),
             answerer: engine.without_model(),
             redactor: Redactor::new(&config),
+            clock: Clock::default(),
+            alertmanager: config.alertmanager.as_ref().map(Alertmanager::new).transpose()?,
+            client: notify::client(&config)?,
             config: Arc::new(config),
             metrics: Metrics::new(),
-            client: notify::client()?,
             queued: Notify::new(),
             mail: Notify::new(),
             stopping: CancellationToken::new(),
@@ -80,9 +85,13 @@ impl Service {
         })
     }
 
+    pub(super) fn now(&self) -> Timestamp {
+        self.clock.now()
+    }
+
     /// Sleeps, and says whether the service is still running after that.
     pub(super) async fn rest(&self, length: Duration) -> bool {
-        self.stopping.run_until_cancelled(tokio::time::sleep(length)).await.is_some()
+        self.stopping.run_until_cancelled(self.clock.sleep(length)).await.is_some()
     }
 
     pub(super) async fn statuses(&self) -> Result<Vec<TargetStatus>> {

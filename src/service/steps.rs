@@ -1,7 +1,5 @@
 //! An operator's steps on an incident, whether they come by the API or by a page. Each is stored with its audit entry.
 
-use std::collections::HashSet;
-
 use axum::http::StatusCode;
 use serde::Deserialize;
 use utoipa::ToSchema;
@@ -133,9 +131,9 @@ impl Service {
         let target = self.incident(id).await?.target;
         let now = entry.time;
         for _ in 0..TRIES {
-            let (version, mut memory) = self.recall(&target, now).await?;
+            let (before, mut memory) = self.recall(&target, now).await?;
             let is_changed = change(&mut memory, self.incident(id).await?);
-            if !is_changed || self.commit(version, &mut memory, &HashSet::new(), Some(entry.clone()), now).await? {
+            if !is_changed || self.commit(&before, &mut memory, Some(entry.clone()), now).await? {
                 return self.incident(id).await;
             }
         }
@@ -150,16 +148,6 @@ impl Service {
             self.wake(target).await;
         }
         Ok(targets)
-    }
-
-    /// Sends again all that has not reached a receiver. With nothing to send, it changes nothing.
-    pub(super) async fn retry_receiver(&self, name: &str, signature: Signature) -> Reply<()> {
-        if !self.config.notify.iter().any(|receiver| receiver.name() == name) {
-            return Err(Problem::missing("receiver in the config"));
-        }
-        self.store.retry_all(name, entry(None, &signature, "retried", name)).await?;
-        self.mail.notify_waiters();
-        Ok(())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::{
     Arc,
-    atomic::{AtomicI64, Ordering::SeqCst},
+    atomic::{AtomicBool, AtomicI64, Ordering::SeqCst},
 };
 
 use async_trait::async_trait;
@@ -24,8 +24,10 @@ pub(super) struct Watched {
     pub(super) engine: Engine,
     /// Cycles run on this engine, which has no model, so that a page never waits for one.
     pub(super) offline: Engine,
-    /// What the last cycle on this replica knew of the series' past. `None` if that cycle could not see.
-    pub(super) history: Mutex<Option<History>>,
+    /// What the last cycle on this replica knew of the series' past.
+    pub(super) history: Mutex<History>,
+    /// Whether that cycle could read all the target's sources.
+    pub(super) saw_all: AtomicBool,
     pub(super) follow_up: FollowUpLocks,
     /// The moment of this replica's last request.
     requested: AtomicI64,
@@ -63,6 +65,7 @@ impl Watched {
             offline: engine.without_model(),
             engine,
             history: Mutex::default(),
+            saw_all: false.into(),
             follow_up: FollowUpLocks::default(),
             requested: 0.into(),
             wanted: 0.into(),

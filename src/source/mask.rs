@@ -45,8 +45,9 @@ fn texts(telemetry: &mut Telemetry) -> Vec<&mut String> {
     for change in telemetry.changes.iter_mut().flatten() {
         texts.extend([&mut change.component, &mut change.description]);
     }
-    for alert in &mut telemetry.alerts {
-        let optional = [&mut alert.name, &mut alert.component, &mut alert.metric, &mut alert.runbook_url];
+    for alert in telemetry.alerts.iter_mut().chain(&mut telemetry.standing_alerts) {
+        let optional =
+            [&mut alert.name, &mut alert.component, &mut alert.metric, &mut alert.runbook_url, &mut alert.summary];
         texts.extend(optional.into_iter().flatten());
     }
     for condition in &mut telemetry.conditions {
@@ -54,6 +55,7 @@ fn texts(telemetry: &mut Telemetry) -> Vec<&mut String> {
     }
     texts.extend(&mut telemetry.notes);
     texts.extend(&mut telemetry.blind_spots);
+    texts.extend(&mut telemetry.lost_sources);
     texts
 }
 

@@ -1,5 +1,6 @@
 //! Where telemetry and documents come from.
 
+mod alertmanager;
 mod endpoint;
 mod flink;
 mod folder;
@@ -22,6 +23,7 @@ use jiff::Timestamp;
 
 use self::subject::{component_in, subject_of_alert, workload_of};
 pub(crate) use self::{
+    alertmanager::Alertmanager,
     flink::FlinkSource,
     folder::{
         LogSource, Until, archive, check_unused, csv_table, entries as folder_entries, for_download, read_alerts,

@@ -55,6 +55,7 @@ impl Source for Together {
                 Ok(part) => all.absorb(part),
                 Err(error) => {
                     all.blind_spots.push(error.to_string());
+                    all.lost_sources.push(error.to_string());
                     failure.get_or_insert(error);
                 }
             }
@@ -81,7 +82,9 @@ impl Telemetry {
             calls,
             changes,
             alerts,
+            standing_alerts,
             blind_spots,
+            lost_sources,
             notes,
             spans,
             conditions,
@@ -90,11 +93,13 @@ impl Telemetry {
             addresses,
             closer,
             files,
+            written_at,
             kept,
             examined: _,
             products: _,
         } = part;
         self.files.extend(files);
+        self.written_at = self.written_at.max(written_at);
         self.kept = self.kept.take().or(kept);
         self.addresses.extend(addresses);
         self.closer = std::sync::Arc::new(self.closer.joined(&closer));
@@ -113,7 +118,9 @@ impl Telemetry {
             self.changes.get_or_insert_default().extend(changes);
         }
         self.alerts.extend(alerts);
+        self.standing_alerts.extend(standing_alerts);
         self.blind_spots.extend(blind_spots);
+        self.lost_sources.extend(lost_sources);
         self.notes.extend(notes);
     }
 }

@@ -11,7 +11,6 @@ use crate::{
 };
 
 const MAX_ALERTS: usize = 10_000;
-const MAX_LABELS: usize = 64;
 const LABEL_BYTES: usize = 300;
 
 pub(crate) struct Webhook {
@@ -20,6 +19,8 @@ pub(crate) struct Webhook {
     pub(crate) ignored: usize,
     /// Those that the sender left out, for its `max_alerts`.
     pub(crate) truncated: usize,
+    /// Their group, if the sender names it and calls it resolved.
+    pub(crate) ended_group: Option<String>,
 }
 
 /// Neither sender repeats a request that got a 4xx, so an alert with a field missing is still taken.
@@ -35,6 +36,7 @@ pub(crate) fn read_webhook(body: &[u8], config: &Config, redactor: &Redactor, no
     // A group that says that it fires does so, even if the alerts that fire were all among those left out.
     let fires_unseen =
         truncated > 0 && body["status"] == "firing" && entries.iter().all(|entry| is_resolved(entry, &body));
+    let group = body["groupKey"].as_str().filter(|key| !key.is_empty()).map(|key| digest([key])).unwrap_or_default();
     let mut alerts = Vec::new();
     for entry in entries {
         let given = labels_of(entry);
@@ -52,19 +54,19 @@ pub(crate) fn read_webhook(body: &[u8], config: &Config, redactor: &Redactor, no
             ..Alert::new(started.unwrap_or(now))
         };
         if !alert.name.as_deref().is_some_and(Alert::always_fires) {
-            let firing = fires_unseen || !is_resolved(entry, &body);
             alerts.push(Received {
                 key: key(&given, started),
-                firing,
-                alert,
+                firing: fires_unseen || !is_resolved(entry, &body),
                 labels,
-                incident_id: None,
-                heard_at: now,
+                group: group.clone(),
+                fingerprint: fingerprint_of(entry),
+                ..Received::new(alert.described_by(entry, |text| redactor.mask(text)), now)
             });
         }
     }
     let ignored = entries.len() - alerts.len();
-    Ok(Webhook { alerts, ignored, truncated })
+    let ended_group = Some(group).filter(|group| !group.is_empty() && body["status"] == "resolved");
+    Ok(Webhook { alerts, ignored, truncated, ended_group })
 }
 
 /// An alert with no status of its own has that of its group.
@@ -79,10 +81,10 @@ fn labels_of(entry: &Value) -> Labels {
     given.map(|(name, value)| (name.clone(), text(value))).collect()
 }
 
-/// The labels as they may be stored: not too many, not too long, and without secrets.
+/// The labels as they may be stored: not too long, and without secrets.
 fn masked(given: &Labels, redactor: &Redactor) -> Labels {
     let mut labels = Labels::new();
-    for (name, value) in given.iter().take(MAX_LABELS) {
+    for (name, value) in given {
         // The value is masked with its name in front, so that a label called `token` is masked too.
         let pair = redactor.mask(&format!("{name}={value}"));
         let value = pair.split_once('=').map_or("", |(_, value)| value);
@@ -95,6 +97,11 @@ fn masked(given: &Labels, redactor: &Redactor) -> Labels {
 fn start_of(entry: &Value) -> Option<Timestamp> {
     let time: Timestamp = entry["startsAt"].as_str()?.parse().ok()?;
     (time.as_second() > 0).then_some(time)
+}
+
+/// It is the same for every firing of an alert, in a webhook and in Alertmanager's own list.
+pub(super) fn fingerprint_of(entry: &Value) -> String {
+    digest([serde_json::json!(labels_of(entry)).to_string()])
 }
 
 /// It is the same each time that one firing of an alert is sent.

@@ -8,51 +8,80 @@ use super::{
     json::{decode, decode_all, encode},
     sql::{Value, filter, values},
 };
-use crate::record::{Change, Entry, Received, digest};
+use crate::record::{Change, Entry, NO_TARGET, Received, digest};
 
-type AlertRow = (String, i64, Option<String>, i64);
+const SELECT_ALERTS: &str = "SELECT body, firing, incident_id, received_at, untold_since FROM alerts";
 
-fn alert_from_row((body, firing, incident_id, heard_at): AlertRow) -> Result<Received> {
+type AlertRow = (String, i64, Option<String>, i64, Option<i64>);
+
+fn alert_from_row((body, firing, incident_id, heard_at, untold_since): AlertRow) -> Result<Received> {
     Ok(Received {
         firing: firing == 1,
         incident_id,
         heard_at: Timestamp::from_millisecond(heard_at)?,
+        is_told: untold_since.is_none(),
         ..decode(&body)?
     })
 }
 
 impl Store {
     /// Stores alerts by target, all or none. A repeat changes only the time at which the alert was last heard of.
-    pub(crate) async fn accept(&self, mut alerts: Vec<&(String, Received)>, now: Timestamp) -> Result<()> {
-        let sql = "INSERT INTO alerts VALUES ($1, $2, $3, $3, $4, NULL, $5, $6, $7) ON CONFLICT (target, key) DO UPDATE
-            SET unread = CASE WHEN $3 > alerts.firing THEN 1 ELSE alerts.unread END, firing = $3, received_at = $4";
+    /// `ended_groups` are those that their sender calls resolved.
+    pub(crate) async fn accept(
+        &self,
+        mut alerts: Vec<&(String, Received)>,
+        ended_groups: &[&String],
+        now: Timestamp,
+    ) -> Result<()> {
+        let sql = "INSERT INTO alerts
+                (target, key, firing, unread, received_at, body, fingerprint, starts_at, untold_since, sender_group, is_cut)
+            VALUES ($1, $2, $3, $3, $4, $5, $6, $7, CASE WHEN $3 = 1 THEN $4 END, $8, $9) ON CONFLICT (target, key) DO UPDATE
+            SET unread = CASE WHEN $3 > alerts.firing THEN 1 ELSE alerts.unread END,
+                untold_since = CASE WHEN $3 > alerts.firing AND alerts.unread = 0 THEN $4 ELSE alerts.untold_since END,
+                listed = CASE WHEN alerts.listed = 0 THEN 0 ELSE 1 END,
+                is_cut = CASE WHEN $9 = 1 THEN 1 ELSE alerts.is_cut END, firing = $3, received_at = $4";
         // Replicas lock rows in one order, or they would deadlock.
-        alerts.sort_by_key(|(target, alert)| (target, &alert.key));
+        alerts.sort_by_key(|(target, received)| (target, &received.key));
         let mut transaction = self.writer.begin().await?;
-        for (target, alert) in alerts {
-            let firing = i64::from(alert.firing);
-            let fingerprint = digest([encode(&alert.labels)?]);
-            let values = values![target, &alert.key, firing, now, encode(alert)?, fingerprint, alert.alert.starts_at];
+        for (target, received) in alerts {
+            let Received { key, fingerprint, group, alert, .. } = received;
+            let firing = i64::from(received.firing);
+            let is_cut = i64::from(received.labels.contains_key(Received::TRUNCATED));
+            let values =
+                values![target, key, firing, now, encode(received)?, fingerprint, alert.starts_at, group, is_cut];
             transaction.run(sql, values).await?;
+        }
+        // The ends of the alerts that a sender has left out of a group are never sent.
+        let sql = "UPDATE alerts SET firing = 0 WHERE firing = 1 AND sender_group = $1 AND received_at < $2
+            AND EXISTS (SELECT 1 FROM alerts cut WHERE cut.sender_group = $1 AND cut.is_cut = 1
+                AND (cut.firing = 1 OR cut.received_at = $2))";
+        for group in ended_groups {
+            transaction.run(sql, values![*group, now]).await?;
         }
         transaction.commit().await
     }
 
-    /// The alerts that fire or are unread. An alert no longer fires if it was last heard of before `expired`, or if its
-    /// labels have fired again since, because the end of a flap may never be sent.
+    /// The alerts that fire or are unread. An alert no longer fires if it was last heard of before `expired`, or if
+    /// another firing of its labels has been heard of since, because the end of a flap may never be sent.
     pub(super) async fn live_alerts(&self, target: &str, expired: Timestamp) -> Result<Vec<Received>> {
-        let sql = "SELECT body, fires, CASE WHEN unread = 0 THEN incident_id END, received_at FROM (
-                SELECT body, unread, incident_id, received_at, CASE WHEN received_at >= $2 AND NOT EXISTS (
+        let sql = "SELECT body, fires, CASE WHEN unread = 0 THEN incident_id END, received_at, untold_since FROM (
+                SELECT body, unread, incident_id, received_at, untold_since, CASE WHEN received_at >= $2 AND NOT EXISTS (
                     SELECT 1 FROM alerts later
                     WHERE later.target = $1 AND later.fingerprint = alerts.fingerprint
-                        AND later.starts_at > alerts.starts_at
+                        AND (later.received_at, later.starts_at) > (alerts.received_at, alerts.starts_at)
                 ) THEN firing ELSE 0 END AS fires
                 FROM alerts WHERE target = $1 AND (firing = 1 OR unread = 1)
             ) live WHERE fires = 1 OR unread = 1";
         self.readers.rows(sql, values![target, expired]).await?.into_iter().map(alert_from_row).collect()
     }
 
-    /// The alerts of one incident, of one target, or of all, the newest first. Unmatched alerts have the target "".
+    /// The targets with an alert that no incident has, and that came before `overdue` or matches no target.
+    pub(crate) async fn targets_with_unread(&self, overdue: Timestamp) -> Result<Vec<String>> {
+        let sql = "SELECT DISTINCT target FROM alerts WHERE unread = 1 AND (untold_since <= $1 OR target = $2)";
+        self.readers.column(sql, values![overdue, NO_TARGET]).await
+    }
+
+    /// The alerts of one incident, of one target, or of all, the newest first.
     pub(crate) async fn alerts(
         &self,
         incident: Option<&str>,
@@ -61,17 +90,16 @@ impl Store {
     ) -> Result<Vec<Received>> {
         let (filter, values) =
             filter([("incident_id = ?", incident.map(Value::from)), ("target = ?", target.map(Value::from))]);
-        let sql = format!(
-            "SELECT body, firing, incident_id, received_at FROM alerts {filter} ORDER BY received_at DESC LIMIT {limit}"
-        );
+        let sql = format!("{SELECT_ALERTS} {filter} ORDER BY received_at DESC LIMIT {limit}");
         self.readers.rows(&sql, values).await?.into_iter().map(alert_from_row).collect()
     }
 
-    /// The newest alerts that match no target and have been firing since `expired`.
+    /// The alerts that match no target and have been firing since `expired`.
     pub(crate) async fn unmatched_alerts(&self, expired: Timestamp) -> Result<Vec<Received>> {
-        let sql = "SELECT body, firing, incident_id, received_at FROM alerts
-            WHERE target = '' AND firing = 1 AND received_at >= $1 ORDER BY received_at DESC LIMIT 50";
-        self.readers.rows(sql, values![expired]).await?.into_iter().map(alert_from_row).collect()
+        let mut alerts = self.live_alerts(NO_TARGET, expired).await?;
+        alerts.retain(|received| received.firing);
+        alerts.sort_by_key(|received| std::cmp::Reverse((received.alert.labelled_severity(), received.heard_at)));
+        Ok(alerts)
     }
 
     pub(crate) async fn add_change(&self, targets: &[String], change: &Change, entry: Entry) -> Result<()> {

@@ -6,10 +6,10 @@ use serde::de::DeserializeOwned;
 
 use super::{
     database::Store,
-    json::{decode, encode},
+    json::decode,
     sql::{Transaction, values},
 };
-use crate::record::{Entry, Incident, Notification, Received, name_of};
+use crate::record::{Entry, Incident, Notification, Received};
 
 /// What a cycle begins from.
 pub(crate) struct Snapshot<P> {
@@ -28,12 +28,12 @@ pub(crate) struct CycleResult<'a> {
     /// The faults that have ended, as JSON.
     pub(crate) past: String,
     pub(crate) incidents: &'a [Incident],
-    /// For the audit trail, beside what the notifications add to it.
+    /// For the audit trail.
     pub(crate) entries: Vec<Entry>,
-    /// The alerts that it put into an incident.
-    pub(crate) assigned: Vec<&'a Received>,
-    /// Each comes with the names of its receivers.
-    pub(crate) notifications: &'a [(Notification, Vec<String>)],
+    /// The alerts that it has put into an incident, or has told.
+    pub(crate) changed_alerts: Vec<&'a Received>,
+    /// Each comes after the name of its receiver.
+    pub(crate) messages: Vec<&'a (String, Notification)>,
     /// In shadow mode, notifications are stored and never sent.
     pub(crate) shadow: bool,
 }
@@ -49,7 +49,7 @@ impl Store {
 
     /// Writes all of `result`. It writes nothing, and gives `false`, if the target has changed since the cycle began.
     pub(crate) async fn commit(&self, result: CycleResult<'_>, now: Timestamp) -> Result<bool> {
-        let CycleResult { target, version, past, incidents, entries, assigned, notifications, shadow } = result;
+        let CycleResult { target, version, past, incidents, entries, changed_alerts, messages, shadow } = result;
         let mut transaction = self.writer.begin().await?;
         if !transaction.raise_version(target, version, past).await? {
             return Ok(false);
@@ -60,13 +60,13 @@ impl Store {
         for entry in entries {
             transaction.record(entry).await?;
         }
-        transaction.mark_read(target, assigned).await?;
+        transaction.mark_read(target, changed_alerts).await?;
         for incident in incidents.iter().filter(|incident| !incident.is_open()) {
             transaction.end_alerts_of(incident, now).await?;
         }
         let state = if shadow { "shadow" } else { "pending" };
-        for (notification, receivers) in notifications {
-            transaction.add_to_outbox(notification, receivers, state, now).await?;
+        for (receiver, notification) in messages {
+            transaction.add_to_outbox(receiver, notification, state, now).await?;
         }
         transaction.commit().await?;
         Ok(true)
@@ -85,34 +85,20 @@ impl Transaction {
         // Replicas lock rows in one order, or they would deadlock.
         alerts.sort_by_key(|alert| &alert.key);
         for alert in alerts {
-            let sql = "UPDATE alerts SET unread = 0, incident_id = $1 WHERE target = $2 AND key = $3";
-            self.run(sql, values![alert.incident_id.as_deref(), target, &alert.key]).await?;
+            let sql = "UPDATE alerts SET unread = 0, incident_id = $1,
+                untold_since = CASE WHEN $4 = 0 THEN coalesce(untold_since, received_at) END WHERE target = $2 AND key = $3";
+            self.run(sql, values![alert.incident_id.as_deref(), target, &alert.key, i64::from(alert.is_told)]).await?;
         }
         Ok(())
     }
 
-    /// The alerts of a resolved incident stop firing, so that one which is sent again after all counts as new.
+    /// The alerts of a resolved incident stop firing. One that is sent again after all counts as new, even if that was
+    /// while this was being decided.
     async fn end_alerts_of(&mut self, incident: &Incident, now: Timestamp) -> Result<()> {
-        let sql =
-            "UPDATE alerts SET firing = 0 WHERE incident_id = $1 AND firing = 1 AND unread = 0 AND received_at <= $2";
-        self.run(sql, values![&incident.id, now]).await.map(drop)
-    }
-
-    async fn add_to_outbox(
-        &mut self,
-        notification: &Notification,
-        receivers: &[String],
-        state: &str,
-        now: Timestamp,
-    ) -> Result<()> {
-        let Notification { event, dedup_key, incident_id, incident, .. } = notification;
-        self.record(Entry::new(now, Entry::SERVICE, &name_of(event), Some(incident_id), &incident.summary)).await?;
-        let body = encode(notification)?;
-        for receiver in receivers {
-            let sql = "INSERT INTO outbox (receiver, incident_id, dedup_key, state, due_at, body)
-                VALUES ($1, $2, $3, $4, $5, $6)";
-            self.run(sql, values![receiver, incident_id, dedup_key, state, now, &body]).await?;
-        }
-        Ok(())
+        let own = "incident_id = $1 AND firing = 1 AND unread = 0";
+        let sql = format!("UPDATE alerts SET firing = 0 WHERE {own} AND received_at <= $2");
+        self.run(&sql, values![&incident.id, now]).await?;
+        let sql = format!("UPDATE alerts SET unread = 1, untold_since = received_at WHERE {own}");
+        self.run(&sql, values![&incident.id]).await.map(drop)
     }
 }

@@ -15,7 +15,8 @@ use super::{
     sql::{Pool, Transaction, Value, values},
 };
 
-const TABLES: [&str; 12] = [
+const TABLES: [&str; 13] = [
+    "receivers",
     "confirmed",
     "targets",
     "incidents",

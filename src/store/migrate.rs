@@ -14,13 +14,14 @@ struct Migration {
 }
 
 /// A database's version is the number of these that it has had.
-const MIGRATIONS: [Migration; 3] = [
+const MIGRATIONS: [Migration; 4] = [
     Migration {
         sqlite: include_str!("migrations/0001_start.sqlite.sql"),
         postgres: include_str!("migrations/0001_start.postgres.sql"),
     },
     Migration::for_both(include_str!("migrations/0002_noise.sql")),
     Migration::for_both(include_str!("migrations/0003_pages.sql")),
+    Migration::for_both(include_str!("migrations/0004_telling.sql")),
 ];
 
 impl Migration {

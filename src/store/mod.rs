@@ -1,5 +1,6 @@
 //! The service's database, SQLite or PostgreSQL. A commit is on disk before it returns.
 
+mod alert_states;
 mod alerts;
 mod audit;
 mod commit;
@@ -19,14 +20,16 @@ mod spending;
 mod sql;
 mod targets;
 mod tickets;
+mod undelivered;
 
 pub(crate) use self::{
     commit::CycleResult,
     copy::{back_up, move_to_postgres},
     database::Store,
     listing::{Filter, Order},
-    outbox::{Attempt, Delivery, Due, ReceiverStatus, Undelivered},
+    outbox::{Attempt, Due, Wanted},
     sql::Pool,
+    undelivered::{Delivery, Failing, ReceiverStatus, Undelivered, Which},
 };
 
 #[cfg(test)]

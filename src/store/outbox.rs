@@ -1,24 +1,28 @@
 //! Notifications, from the cycle that causes them until a receiver has taken them.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 use jiff::Timestamp;
-use serde::Serialize;
-use utoipa::ToSchema;
+use serde::Deserialize;
 
 use super::{
     database::Store,
-    json::decode,
-    sql::{Value, filter, values},
+    json::{decode, encode},
+    sql::{Transaction, values},
 };
-use crate::record::{Entry, Notification};
+use crate::record::{Entry, Event, Notification, Page, Severity};
 
 /// Longer than a send may take. If the replica that took a notification dies, it is due again after this.
 const TAKEN_MS: i64 = 11_000;
+/// The condition on the rows that are still to be sent.
+pub(super) const UNSENT: &str = "state IN ('pending', 'parked')";
 
 /// A notification whose turn has come.
 pub(crate) struct Due {
     id: i64,
     pub(crate) attempts: i64,
+    was_parked: bool,
     pub(crate) notification: Notification,
     /// The chat thread that this incident has with this receiver.
     pub(crate) thread: Option<String>,
@@ -29,167 +33,144 @@ pub(crate) enum Attempt {
     Delivered {
         thread: Option<String>,
     },
+    /// The receiver could not take it just now.
     Again {
         at: Timestamp,
         error: String,
     },
+    /// The receiver refused it. If the message itself `is_unfit`, later ones go past it.
     Parked {
+        until: Timestamp,
         error: String,
+        is_unfit: bool,
     },
     /// It was not sent, since that would do harm by now.
     Superseded,
 }
 
-/// How a receiver is doing.
-#[derive(Serialize, ToSchema)]
-pub(crate) struct ReceiverStatus {
-    pub(crate) name: String,
-    /// Messages that are yet to be sent, or are being tried again.
-    pub(crate) waiting: i64,
-    /// Messages that it refused for good.
-    pub(crate) parked: i64,
-    /// Why the oldest of either kind did not arrive.
-    pub(crate) error: Option<String>,
-    #[schema(value_type = Option<String>, format = DateTime)]
-    pub(crate) last_delivery: Option<Timestamp>,
+/// What a receiver's delivery can take on.
+#[derive(Default)]
+pub(crate) struct Wanted {
+    /// The receiver has asked for a pause. Only what is urgent and untried, or what a person has retried, is sent.
+    pub(crate) is_paused: bool,
+    /// The incidents that have a message on its way.
+    pub(crate) busy: Vec<String>,
 }
 
-#[derive(Serialize, ToSchema)]
-pub(crate) struct Delivery {
-    id: i64,
-    pub(crate) receiver: String,
-    dedup_key: String,
-    state: String,
-    attempts: i64,
-    pub(crate) error: Option<String>,
-}
-
-/// How many notifications have not arrived, over all receivers.
-pub(crate) struct Undelivered {
-    pub(crate) pending: i64,
-    pub(crate) parked: i64,
+impl Transaction {
+    pub(super) async fn add_to_outbox(
+        &mut self,
+        receiver: &str,
+        notification: &Notification,
+        state: &str,
+        now: Timestamp,
+    ) -> Result<()> {
+        let Notification { dedup_key, incident_id, .. } = notification;
+        let is_urgent = i64::from(notification.is_urgent());
+        // Those before it in line are tried again now, so that it does not wait out their pause.
+        let sql = format!(
+            "UPDATE outbox SET due_at = $3, is_unfit = 0, attempts = attempts * (1 - $4),
+                is_urgent = CASE WHEN $4 = 1 THEN 1 ELSE is_urgent END
+            WHERE receiver = $1 AND incident_id = $2 AND {UNSENT} AND ($4 = 1 OR state = 'parked')"
+        );
+        self.run(&sql, values![receiver, incident_id, now, is_urgent]).await?;
+        let sql = "INSERT INTO outbox (receiver, incident_id, dedup_key, state, due_at, body, is_urgent)
+            VALUES ($1, $2, $3, $4, $5, $6, $7)";
+        self.run(sql, values![receiver, incident_id, dedup_key, state, now, encode(notification)?, is_urgent]).await?;
+        Ok(())
+    }
 }
 
 impl Store {
-    /// Takes the oldest notification that is due, among those that are first in line for their incident.
-    pub(crate) async fn take_due(&self, receiver: &str, now: Timestamp) -> Result<Option<Due>> {
-        let sql = "SELECT id, attempts, body,
-                (SELECT min(thread) FROM outbox other
-                    WHERE other.incident_id = outbox.incident_id AND other.receiver = $1)
-            FROM outbox WHERE due_at <= $2
-                AND id IN (SELECT min(id) FROM outbox WHERE state = 'pending' AND receiver = $1 GROUP BY incident_id)
-            ORDER BY attempts, id LIMIT 1";
-        let take = "UPDATE outbox SET due_at = $2 + $3 WHERE id = $1 AND state = 'pending' AND due_at <= $2";
-        while let Some((id, attempts, body, thread)) =
-            self.readers.rows::<(i64, i64, String, _)>(sql, values![receiver, now]).await?.pop()
-        {
+    /// Takes the most pressing notification that is due, among those that are first in line for their incident.
+    pub(crate) async fn take_due(&self, receiver: &str, wanted: &Wanted, now: Timestamp) -> Result<Option<Due>> {
+        let sql = format!(
+            "SELECT id, incident_id FROM outbox WHERE receiver = $1 AND {UNSENT} AND due_at <= $2 AND taken_until <= $2
+                AND ($3 = 0 OR attempts = 0 AND (is_urgent = 1 OR error IS NOT NULL))
+                AND NOT EXISTS (SELECT 1 FROM outbox earlier WHERE earlier.incident_id = outbox.incident_id
+                    AND earlier.receiver = $1 AND earlier.id < outbox.id AND earlier.{UNSENT} AND earlier.is_unfit = 0)
+            ORDER BY attempts, is_urgent DESC, id LIMIT 64"
+        );
+        let due: Vec<(i64, String)> =
+            self.readers.rows(&sql, values![receiver, now, i64::from(wanted.is_paused)]).await?;
+        let take = format!(
+            "UPDATE outbox SET taken_until = $2 + $3, is_unfit = 0 WHERE id = $1 AND {UNSENT} AND due_at <= $2 AND taken_until <= $2"
+        );
+        for (id, _) in due.into_iter().filter(|(_, incident)| !wanted.busy.contains(incident)) {
             // Another replica may have taken it since the query, and then the next one is tried.
-            if !self.is_shared() || self.writer.run(take, values![id, now, TAKEN_MS]).await? > 0 {
-                return Ok(Some(Due { id, attempts, notification: decode(&body)?, thread }));
+            if !self.is_shared() || self.writer.run(&take, values![id, now, TAKEN_MS]).await? > 0 {
+                return self.due(id, receiver).await;
             }
         }
         Ok(None)
     }
 
-    /// Whether the receiver has been told that the incident of `due` is resolved.
+    async fn due(&self, id: i64, receiver: &str) -> Result<Option<Due>> {
+        let sql = "SELECT attempts, state, body, (SELECT min(thread) FROM outbox other
+            WHERE other.incident_id = outbox.incident_id AND other.receiver = $2) FROM outbox WHERE id = $1";
+        let row = self.readers.rows::<(i64, String, String, _)>(sql, values![id, receiver]).await?.pop();
+        let Some((attempts, state, body, thread)) = row else { return Ok(None) };
+        Ok(Some(Due {
+            id,
+            attempts,
+            was_parked: state == "parked",
+            notification: notification_in(&body, receiver)?,
+            thread,
+        }))
+    }
+
+    /// Whether a later message has gone past this one, which would now make the receiver's last word untrue.
     pub(crate) async fn is_overtaken(&self, due: &Due, receiver: &str) -> Result<bool> {
+        let Notification { incident_id, event, alerts_are_new, .. } = &due.notification;
         // The body is emptied on delivery, so only the key still tells which event a row was.
-        let sql = "SELECT count(*) FROM outbox
-            WHERE incident_id = $1 AND receiver = $2 AND id > $3 AND state = 'delivered'
-                AND dedup_key LIKE '%:resolved'";
-        Ok(self.readers.rows::<(i64,)>(sql, values![&due.notification.incident_id, receiver, due.id]).await? != [(0,)])
+        let sql = "SELECT dedup_key FROM outbox
+            WHERE incident_id = $1 AND receiver = $2 AND id > $3 AND state = 'delivered' ORDER BY id DESC LIMIT 1";
+        let last: Option<String> = self.readers.value(sql, values![incident_id, receiver, due.id]).await?;
+        let Some(has_ended) = last.map(|key| key.ends_with(":resolved")) else { return Ok(false) };
+        Ok(match event {
+            Event::Resolved => !has_ended,
+            Event::Conflict => has_ended,
+            _ => has_ended || !alerts_are_new,
+        })
     }
 
     pub(crate) async fn attempted(&self, due: &Due, receiver: &str, attempt: Attempt, now: Timestamp) -> Result<()> {
-        let will_retry = matches!(attempt, Attempt::Again { .. });
-        let (state, at, error, thread) = match attempt {
-            Attempt::Delivered { thread } => ("delivered", now, None, thread),
-            Attempt::Again { at, error } => ("pending", at, Some(error), None),
-            Attempt::Parked { error } => ("parked", now, Some(error), None),
-            Attempt::Superseded => ("superseded", now, None, None),
+        let (state, at, error, thread, is_unfit) = match attempt {
+            Attempt::Delivered { thread } => ("delivered", now, None, thread, false),
+            Attempt::Again { at, error } => ("pending", at, Some(error), None, false),
+            Attempt::Parked { until, error, is_unfit } => ("parked", until, Some(error), None, is_unfit),
+            Attempt::Superseded => ("superseded", now, None, None, false),
         };
-        let sql = "UPDATE outbox SET state = $1, due_at = $2, error = $3, thread = $4, attempts = attempts + 1,
-            body = CASE WHEN $1 = 'delivered' THEN '' ELSE body END WHERE id = $5 AND state = 'pending'";
-        let values = values![state, at, error.as_deref(), thread.as_deref(), due.id];
-        // Only the final result goes into the audit trail, or an outage of the receiver would flood it.
-        if will_retry {
-            return self.writer.run(sql, values).await.map(drop);
+        let sql = format!(
+            "UPDATE outbox SET state = $1, due_at = $2, error = $3, thread = $4, is_unfit = $6, taken_until = 0,
+                attempts = attempts + 1, failing_since = coalesce(failing_since, $7),
+                body = CASE WHEN $1 = 'delivered' THEN '' ELSE body END
+            WHERE id = $5 AND {UNSENT}"
+        );
+        let values = values![state, at, error.as_deref(), thread.as_deref(), due.id, i64::from(is_unfit), now];
+        // Each further failure stays out of the audit trail, or an outage of the receiver would flood it.
+        if state == "pending" || (state == "parked" && due.was_parked) {
+            return self.writer.run(&sql, values).await.map(drop);
         }
         let reason = error.map_or(String::new(), |error| format!(": {error}"));
         let detail = format!("{} to {receiver}{reason}", due.notification.dedup_key);
         let entry = Entry::new(now, Entry::SERVICE, state, Some(&due.notification.incident_id), detail);
-        self.audited(sql, values, entry).await.map(drop)
+        self.audited(&sql, values, entry).await.map(drop)
     }
+}
 
-    /// Parks what has waited since `before` for a receiver that the config does not have, so that it is shown.
-    pub(crate) async fn park_all_but(&self, receivers: &[String], before: Timestamp) -> Result<()> {
-        let waiting: Vec<String> =
-            self.readers.column("SELECT DISTINCT receiver FROM outbox WHERE state = 'pending'", values![]).await?;
-        for receiver in waiting.into_iter().filter(|receiver| !receivers.contains(receiver)) {
-            let sql = "UPDATE outbox SET state = 'parked', error = 'the receiver is no longer in the config'
-                WHERE state = 'pending' AND receiver = $1 AND due_at < $2";
-            self.writer.run(sql, values![receiver, before]).await?;
-        }
-        Ok(())
+/// Formats 1 and 2 kept one body for all receivers. It gave each pager's rings, once there had been more than one.
+fn notification_in(body: &str, receiver: &str) -> Result<Notification> {
+    #[derive(Deserialize)]
+    struct Earlier {
+        #[serde(default)]
+        pages: BTreeMap<String, Vec<Severity>>,
     }
-
-    /// Sends a parked notification again, and says whether there was such a one.
-    pub(crate) async fn unpark(&self, id: i64, entry: Entry) -> Result<bool> {
-        let sql = "UPDATE outbox SET state = 'pending', attempts = 0 WHERE id = $1 AND state = 'parked'";
-        self.audited(sql, values![id], entry).await
+    let mut notification: Notification = decode(body)?;
+    if let Some(rings) = decode::<Earlier>(body)?.pages.get(receiver) {
+        let mut pages = Page::all(&notification.incident_id, rings);
+        let first = if notification.event == Event::Resolved { 0 } else { pages.len().saturating_sub(1) };
+        notification.to_pages = pages.split_off(first);
     }
-
-    /// Sends again at once all that waits for a receiver or is parked for it, and says whether there was any.
-    pub(crate) async fn retry_all(&self, receiver: &str, entry: Entry) -> Result<bool> {
-        // One that has not failed yet is left alone, since it may be on its way at this moment.
-        let sql = "UPDATE outbox SET state = 'pending', attempts = 0, due_at = $2
-            WHERE receiver = $1 AND state IN ('parked', 'pending') AND error IS NOT NULL";
-        self.audited(sql, values![receiver, entry.time], entry).await
-    }
-
-    /// The status of the named receivers, and of any other that has parked messages.
-    pub(crate) async fn receivers(&self, mut names: Vec<String>) -> Result<Vec<ReceiverStatus>> {
-        let mut others: Vec<String> =
-            self.readers.column("SELECT DISTINCT receiver FROM outbox WHERE state = 'parked'", values![]).await?;
-        others.retain(|name| !names.contains(name));
-        names.extend(others);
-        let sql = "SELECT (SELECT count(*) FROM outbox WHERE receiver = $1 AND state = 'pending'),
-            (SELECT count(*) FROM outbox WHERE receiver = $1 AND state = 'parked'),
-            (SELECT error FROM outbox WHERE receiver = $1 AND state IN ('parked', 'pending') AND error IS NOT NULL
-                ORDER BY state, due_at LIMIT 1),
-            (SELECT max(due_at) FROM outbox WHERE receiver = $1 AND state = 'delivered')";
-        let mut statuses = Vec::new();
-        for name in names {
-            let (waiting, parked, error, last): (_, _, _, Option<i64>) =
-                self.readers.rows(sql, values![&name]).await?.pop().unwrap_or_default();
-            let last_delivery = last.map(Timestamp::from_millisecond).transpose()?;
-            statuses.push(ReceiverStatus { name, waiting, parked, error, last_delivery });
-        }
-        Ok(statuses)
-    }
-
-    /// The notifications of one incident, in one state, or all of them, the newest first.
-    pub(crate) async fn deliveries(&self, incident: Option<&str>, state: Option<&str>) -> Result<Vec<Delivery>> {
-        let (filter, values) =
-            filter([("incident_id = ?", incident.map(Value::from)), ("state = ?", state.map(Value::from))]);
-        let sql = format!(
-            "SELECT id, receiver, dedup_key, state, attempts, error FROM outbox {filter} ORDER BY id DESC LIMIT 1000"
-        );
-        let delivery = |(id, receiver, dedup_key, state, attempts, error)| Delivery {
-            id,
-            receiver,
-            dedup_key,
-            state,
-            attempts,
-            error,
-        };
-        Ok(self.readers.rows(&sql, values).await?.into_iter().map(delivery).collect())
-    }
-
-    pub(crate) async fn undelivered(&self) -> Result<Undelivered> {
-        let sql = "SELECT (SELECT count(*) FROM outbox WHERE state = 'pending'),
-            (SELECT count(*) FROM outbox WHERE state = 'parked')";
-        let (pending, parked) = self.readers.rows(sql, values![]).await?.pop().unwrap_or_default();
-        Ok(Undelivered { pending, parked })
-    }
+    Ok(notification)
 }

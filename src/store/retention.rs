@@ -8,7 +8,7 @@ use super::{database::Store, sql::values};
 /// Each deletes the rows that ended before `$1`.
 const DELETE_ENDED: [&str; 5] = [
     "DELETE FROM incidents WHERE resolved_at < $1
-        AND id NOT IN (SELECT incident_id FROM outbox WHERE state = 'pending')",
+        AND id NOT IN (SELECT incident_id FROM outbox WHERE state IN ('pending', 'parked'))",
     "DELETE FROM changes WHERE time < $1",
     "DELETE FROM silences WHERE ends_at < $1",
     "DELETE FROM noise WHERE ends_at < $1",

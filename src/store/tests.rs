@@ -25,35 +25,32 @@ async fn fill(store: &Store) -> Incident {
     let incidents = [Incident { summary: "100% CPU".into(), ..Incident::open("shop", IncidentKind::Fault, at(0)) }];
     let incident = incidents[0].clone();
     let id = incidents[0].id.clone();
-    let alert = Received {
-        key: "k".into(),
-        firing: true,
-        alert: Alert::new(at(0)),
-        labels: [].into(),
-        incident_id: Some(id.clone()),
-        heard_at: at(0),
+    let alert = Received { key: "k".into(), incident_id: Some(id.clone()), ..Received::new(Alert::new(at(0)), at(0)) };
+    store.accept(vec![&("shop".into(), alert.clone())], &[], at(0)).await.unwrap();
+    let message = |event, key: &str| {
+        let notification = Notification {
+            event,
+            dedup_key: key.into(),
+            incident_id: id.clone(),
+            url: String::new(),
+            incident: incident.clone(),
+            report: Default::default(),
+            alerts: Vec::new(),
+            alerts_are_new: false,
+            alerts_are_apart: false,
+            news: Vec::new(),
+            to_pages: Vec::new(),
+        };
+        ("hook".to_owned(), notification)
     };
-    store.accept(vec![&("shop".into(), alert.clone())], at(0)).await.unwrap();
-    let note = |event, key: &str| {
-        let incident = incident.clone();
-        let report = Default::default();
-        let url = String::new();
-        (
-            Notification {
-                event,
-                dedup_key: key.into(),
-                incident_id: id.clone(),
-                url,
-                incident,
-                report,
-                pages: [].into(),
-            },
-            vec!["hook".into()],
-        )
+    let messages = [message(Event::Opened, "1"), message(Event::Worsened, "2")];
+    let first = CycleResult {
+        changed_alerts: vec![&alert],
+        messages: messages.iter().collect(),
+        ..cycle_result(0, &incidents)
     };
-    let notifications = &[note(Event::Opened, "1"), note(Event::Worsened, "2")];
-    let first = CycleResult { assigned: vec![&alert], notifications, ..cycle_result(0, &incidents) };
     assert!(store.commit(first, at(0)).await.unwrap());
+    store.note_receiver("hook", "a place").await.unwrap();
     store.keep_folder(&id, &[0, 255]).await.unwrap();
     store.add_change(&["shop".into()], &Change::new(at(0), "cart", "deploy"), entry()).await.unwrap();
     for _ in 0..2 {
@@ -75,10 +72,27 @@ async fn suite(store: Store, mut incident: Incident, database: &str) {
         assert_eq!(store.incidents(&wanted).await.unwrap().len(), count, "{text}");
     }
 
+    // Alertmanager ends an alert only if it has listed it, and a silence there ends it only while that lasts.
+    let listing = |is_silenced| [(String::new(), is_silenced)].into();
+    for (listed, fires) in [([].into(), 1), (listing(true), 0), (listing(false), 1), ([].into(), 0)] {
+        store.take_alert_states(&listed, at(1), at(0)).await.unwrap();
+        let alerts = store.alerts(None, None, 9).await.unwrap();
+        assert_eq!(alerts.iter().filter(|received| received.firing).count(), fires, "{listed:?}");
+    }
+    assert_eq!(store.targets_with_unread(at(0)).await.unwrap(), ["shop"], "one that fires again is told again");
+    let cut = Received {
+        group: "g".into(),
+        labels: [(Received::TRUNCATED.into(), "1".into())].into(),
+        ..stored.alerts[0].clone()
+    };
+    store.accept(vec![&("other".into(), cut)], &[], at(-1)).await.unwrap();
+    store.accept(vec![&("shop".into(), stored.alerts[0].clone())], &[&"g".into()], at(0)).await.unwrap();
+    assert!(!store.alerts(None, Some("other"), 9).await.unwrap()[0].firing, "it ends with its group");
+
     // A later firing of the same labels ends this one, and a lease has one holder until it ends.
     let again = Received { key: "later".into(), firing: false, alert: Alert::new(at(1)), ..stored.alerts[0].clone() };
-    store.accept(vec![&("shop".into(), again)], at(0)).await.unwrap();
-    assert_eq!(store.snapshot::<()>("shop", at(0)).await.unwrap().alerts, []);
+    store.accept(vec![&("shop".into(), again)], &[], at(0)).await.unwrap();
+    assert!(!store.snapshot::<()>("shop", at(0)).await.unwrap().alerts[0].firing);
     for (holder, second, holds) in [("a", 0, true), ("b", 1, !store.is_shared()), ("a", 2, true), ("b", 7, true)] {
         assert_eq!(store.lease("ticks", holder, at(second), at(second + 5)).await.unwrap(), holds);
     }
@@ -98,14 +112,21 @@ async fn suite(store: Store, mut incident: Incident, database: &str) {
     incident.resolved_at = Some(at(3));
     assert!(store.commit(cycle_result(stored.version + 1, &[incident]), at(3)).await.unwrap());
     store.prune(at(100)).await.unwrap();
-    let first = store.take_due("hook", at(4)).await.unwrap().expect("what is undelivered stays");
+    let first = store.take_due("hook", &Wanted::default(), at(4)).await.unwrap().expect("what is undelivered stays");
     store.attempted(&first, "hook", Attempt::Again { at: at(9), error: "503".into() }, at(4)).await.unwrap();
-    assert!(store.take_due("hook", at(5)).await.unwrap().is_none(), "the second waits for the first");
+    assert!(
+        store.take_due("hook", &Wanted::default(), at(5)).await.unwrap().is_none(),
+        "the second waits for the first"
+    );
+    assert_eq!(store.failing(at(4)).await.unwrap()[0].incidents[0].id, id);
+    assert!(store.retry(Which::AllOf("hook"), entry()).await.unwrap());
+    store.hand_over("hook", "renamed", entry()).await.unwrap();
     for key in ["1", "2"] {
-        let due = store.take_due("hook", at(9)).await.unwrap().unwrap();
+        let due = store.take_due("renamed", &Wanted::default(), at(9)).await.unwrap().unwrap();
         assert_eq!((&*due.notification.dedup_key, due.thread.is_some()), (key, key == "2"));
-        store.attempted(&due, "hook", Attempt::Delivered { thread: Some("17.01".into()) }, at(9)).await.unwrap();
+        store.attempted(&due, "renamed", Attempt::Delivered { thread: Some("17.01".into()) }, at(9)).await.unwrap();
     }
+    assert!(!store.drop_unsent(Which::AllOf("renamed"), entry()).await.unwrap());
     store.prune(at(100)).await.unwrap();
     store.forget_jobs().await.unwrap();
     assert_eq!((store.incident(&id).await.unwrap(), store.alerts(None, None, 9).await.unwrap()), (None, vec![]));

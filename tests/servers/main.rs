@@ -29,10 +29,12 @@ mod pgbouncer;
 mod postgres;
 mod prometheus;
 mod replicas;
+mod routing;
 #[expect(dead_code, reason = "the offline suite uses more of it")]
 #[path = "../suite/scenery.rs"]
 mod scenery;
 mod server;
+#[expect(dead_code, reason = "the offline suite uses more of it")]
 #[path = "../suite/service.rs"]
 mod service;
 #[path = "../suite/stored.rs"]

@@ -159,7 +159,7 @@ async fn shadow_mode_records_and_sends_nothing_and_sigterm_ends_cleanly() {
 }
 
 #[tokio::test]
-async fn kill_9_at_50_seeded_moments_loses_nothing_and_opens_nothing_twice() {
+async fn kill_9_at_50_seeded_moments_loses_nothing_and_tells_nothing_twice() {
     let hook = receiver().await;
     let targets: String = (0..10).map(|n| format!("[[target]]\nname = 't{n}'\nfolder = 'calm'\n")).collect();
     let folder = watching("calm", &(webhook(&hook.uri()) + &targets));
@@ -169,7 +169,10 @@ async fn kill_9_at_50_seeded_moments_loses_nothing_and_opens_nothing_twice() {
         let storm = async {
             for n in 0.. {
                 let (target, name) = (format!("t{}", round / 5), format!("{round}-{n}"));
-                if service.post("alerts", &alert("firing", json!({ "target": target, "alertname": name }))).await.0
+                if service
+                    .post("alerts", &alert("firing", json!({ "target": target, "alertname": name, "service": "cart" })))
+                    .await
+                    .0
                     == 202
                 {
                     acknowledged.insert((target, name));
@@ -192,11 +195,11 @@ async fn kill_9_at_50_seeded_moments_loses_nothing_and_opens_nothing_twice() {
     eventually("the outbox to empty", sent).await;
 
     let mut keys: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
-    for body in received(&hook, "/").await.iter().filter(|body| body["event"] == "opened") {
-        keys.entry(body["incident"]["target"].as_str().unwrap().into())
-            .or_default()
-            .insert(body["dedup_key"].to_string());
+    for body in received(&hook, "/").await {
+        for alert in body["alerts"].as_array().unwrap().iter().filter(|_| body["alerts_are_new"] == true) {
+            keys.entry(alert["name"].as_str().unwrap().into()).or_default().insert(body["dedup_key"].to_string());
+        }
     }
-    assert!(acknowledged.len() > 50 && acknowledged.iter().all(|(target, _)| keys[target].len() == 1), "{keys:?}");
-    assert_eq!(service.get("incidents").await["incidents"].as_array().unwrap().len(), keys.len());
+    assert!(acknowledged.len() > 50 && acknowledged.iter().all(|(_, name)| keys[name].len() == 1), "{keys:?}");
+    assert_eq!(service.get("incidents").await["incidents"].as_array().unwrap().len(), 10);
 }

@@ -6,7 +6,10 @@ use std::{
 };
 
 use serde_json::{Value, json};
-use wiremock::{Mock, ResponseTemplate, matchers::any};
+use wiremock::{
+    Mock, ResponseTemplate,
+    matchers::{any, body_partial_json},
+};
 
 use crate::{
     delivery::webhook,
@@ -17,7 +20,7 @@ use crate::{
     service::{Service, alert, await_bodies, eventually, received, receiver},
 };
 
-async fn await_cycles(service: &Service, count: usize) {
+pub(crate) async fn await_cycles(service: &Service, count: usize) {
     for _ in 0..count {
         let last = async || service.get("targets").await["targets"][0]["last_cycle"].take();
         let before = last().await;
@@ -85,7 +88,8 @@ async fn a_rise_in_severity_pages_anew_and_every_page_is_resolved() {
 #[tokio::test]
 async fn a_trigger_is_not_sent_again_after_its_resolve() {
     let pager = receiver().await;
-    Mock::given(any()).respond_with(ResponseTemplate::new(400)).up_to_n_times(1).mount(&pager).await;
+    let trigger = body_partial_json(json!({ "event_action": "trigger" }));
+    Mock::given(trigger).respond_with(ResponseTemplate::new(400)).mount(&pager).await;
     let (_folder, service) = paging(&pager).await;
     for (count, status) in [(1, "firing"), (2, "resolved")] {
         service.post("alerts", &alert(status, json!({ "severity": "critical" }))).await;
@@ -94,9 +98,11 @@ async fn a_trigger_is_not_sent_again_after_its_resolve() {
     let first =
         async |state| service.get(&format!("notifications?state={state}")).await["notifications"].get(0).cloned();
     eventually("the resolve to be delivered", async || first("delivered").await).await;
-    service.post(&format!("notifications/{}/retry", first("parked").await.unwrap()["id"]), &json!({})).await;
+    let sent = received(&pager, "/").await.len();
+    let name = service.get("receivers").await["receivers"][0]["name"].take();
+    service.post(&format!("receivers/{}/retry", name.as_str().unwrap()), &json!({})).await;
     eventually("the trigger to be dropped", async || first("superseded").await).await;
-    assert_eq!(received(&pager, "/").await.len(), 2);
+    assert_eq!(received(&pager, "/").await.len(), sent);
 }
 
 #[tokio::test]

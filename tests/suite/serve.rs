@@ -88,8 +88,8 @@ async fn alerts_match_targets_by_label_and_neither_hides_another() {
         one("firing", json!({ "alertname": "Watchdog", "region": "eu" })),
     ] });
     assert_eq!(service.post("alerts", &group).await, (202, json!({ "accepted": 3, "unmatched": 1, "ignored": 1 })));
-    let incident = service.incident(|_| true).await;
-    assert_eq!((&incident["target"], &incident["alerts_firing"]), (&json!("eu"), &json!(2)));
+    let incident = service.incident(|one| one["target"] == "eu").await;
+    assert_eq!(incident["alerts_firing"], 2);
     assert!(!incident.to_string().contains("hunter2"));
     assert_eq!(service.get("alerts?unmatched=true").await["alerts"][0]["labels"]["region"], "us");
     assert_has(&service.text("/metrics").await, r#"forkdx_alerts_total{result="unmatched"} 1"#);

@@ -128,6 +128,12 @@ pub(crate) async fn await_bodies(server: &MockServer, path: &str, count: usize) 
     eventually(path, async || Some(received(server, path).await).filter(|bodies| bodies.len() >= count)).await
 }
 
+/// The first body to come to `path` that has `text` in it.
+pub(crate) async fn await_text(server: &MockServer, path: &str, text: &str) -> Value {
+    eventually(text, async || received(server, path).await.into_iter().find(|body| body.to_string().contains(text)))
+        .await
+}
+
 /// A calm hour of one series.
 pub(crate) fn calm_metrics() -> String {
     (0..60).fold("time,cart_cpu\n".into(), |text, n| text + &format!("2026-05-12T03:{n:02}:00Z,{}\n", 30 + n % 2))

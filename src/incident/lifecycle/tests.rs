@@ -1,7 +1,7 @@
 use super::*;
 use crate::{
     incident::world::{FAULT, World, signature, time},
-    record::{Alert, Signal},
+    record::Signal,
 };
 
 /// An open incident that a busy CPU on `cart` has caused.
@@ -33,11 +33,8 @@ async fn an_incident_has_its_baseline_until_it_resolves_and_one_closed_by_hand_k
 fn a_storm_of_alerts_leaves_a_bounded_number_of_labels_and_components() {
     let received = |n: usize| Received {
         key: n.to_string(),
-        firing: true,
-        alert: Alert { component: Some(format!("service-{n}")), ..Alert::new(time(FAULT)) },
         labels: [("a-pod".into(), n.to_string()), (format!("label-{n}"), "x".into())].into(),
-        incident_id: None,
-        heard_at: time(FAULT),
+        ..Received::new(Alert { component: Some(format!("service-{n}")), ..Alert::new(time(FAULT)) }, time(FAULT))
     };
     let alerts: Vec<Received> = (0..200).map(received).collect();
     let mut incident = Incident::open("shop", IncidentKind::Fault, time(FAULT));
@@ -57,7 +54,7 @@ async fn is_retired(signal: Signal, direction: f64, seen: Presence, minutes: i64
 }
 
 fn presence(has_sign: bool, is_blind: bool) -> Presence {
-    Presence { gauges: Vec::new(), has_sign, is_blind, seen_at: None }
+    Presence { has_sign, is_blind, ..Presence::default() }
 }
 
 #[tokio::test]

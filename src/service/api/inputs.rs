@@ -8,7 +8,6 @@ use axum::{
     extract::{Query, State},
     http::StatusCode,
 };
-use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use utoipa::{IntoParams, ToSchema};
@@ -16,7 +15,7 @@ use utoipa::{IntoParams, ToSchema};
 use super::body::parsed;
 use crate::{
     pool,
-    record::{Change, Entry, Received, clip},
+    record::{Change, Entry, NO_TARGET, Received, clip},
     service::{
         access::Actor,
         problem::{Problem, Reply},
@@ -27,8 +26,6 @@ use crate::{
 
 /// A webhook up to this size is read at once, since it is not worth queueing behind a detection.
 const SMALL_WEBHOOK_BYTES: usize = 64 << 10;
-/// The store keeps an alert that matches no target under this name.
-const NO_TARGET: &str = "";
 
 /// Take an Alertmanager or Grafana webhook
 ///
@@ -36,7 +33,7 @@ const NO_TARGET: &str = "";
 #[utoipa::path(method(post, put), path = "/api/v1/alerts", request_body = Object,
     responses((status = 202, body = std::collections::BTreeMap<String, usize>)))]
 pub(super) async fn alerts(State(service): Shared, body: Bytes) -> Reply<(StatusCode, Json<Value>)> {
-    let Webhook { alerts, ignored, truncated } = read_webhook(service.clone(), body).await?;
+    let Webhook { alerts, ignored, truncated, ended_group } = read_webhook(service.clone(), body).await?;
     let count = alerts.len();
     let mut unmatched = 0;
     let mut rows = Vec::new();
@@ -49,7 +46,7 @@ pub(super) async fn alerts(State(service): Shared, body: Bytes) -> Reply<(Status
         }
         rows.extend(targets.into_iter().map(|target| (target.to_owned(), alert.clone())));
     }
-    if !rows.is_empty() && !service.alert_queue.store(rows).await {
+    if !rows.is_empty() && !service.alert_queue.store(rows, ended_group).await {
         service.metrics.alerts("refused", count);
         return Err(Problem::busy("the alerts could not be stored"));
     }
@@ -66,7 +63,7 @@ pub(super) async fn alerts(State(service): Shared, body: Bytes) -> Reply<(Status
 
 async fn read_webhook(service: Arc<Service>, body: Bytes) -> Reply<Webhook> {
     let is_small = body.len() <= SMALL_WEBHOOK_BYTES;
-    let read = move || source::read_webhook(&body, &service.config, &service.redactor, Timestamp::now());
+    let read = move || source::read_webhook(&body, &service.config, &service.redactor, service.now());
     let webhook = if is_small { read() } else { pool::compute(read).await };
     webhook.map_err(|error| Problem::bad(format!("{error:#}")))
 }
@@ -112,7 +109,7 @@ pub(super) async fn change(
     body: Bytes,
 ) -> Reply<(StatusCode, Json<Change>)> {
     let posted: Posted = parsed(&body)?;
-    let now = Timestamp::now();
+    let now = service.now();
     let time = posted.time.map(|text| source::read_time(&text, &service.config)).transpose().map_err(Problem::bad)?;
     let cleaned = |text: &str| clip(service.redactor.mask(text).trim(), 1000).to_owned();
     let component = cleaned(&posted.component);

@@ -4,6 +4,7 @@ mod body;
 mod incidents;
 mod inputs;
 mod operations;
+mod outbox;
 mod steps;
 
 use std::sync::Arc;
@@ -50,14 +51,16 @@ fn documented_routes() -> OpenApiRouter<Arc<Service>> {
         .routes(routes!(steps::normal))
         .routes(routes!(steps::undo))
         .routes(routes!(operations::targets))
-        .routes(routes!(operations::receivers))
-        .routes(routes!(operations::retry_receiver))
+        .routes(routes!(outbox::receivers))
+        .routes(routes!(outbox::retry_receiver))
+        .routes(routes!(outbox::drop_receiver))
         .routes(routes!(operations::noise))
         .routes(routes!(operations::end_noise))
         .routes(routes!(operations::silences, operations::silence))
         .routes(routes!(operations::unsilence))
-        .routes(routes!(operations::notifications))
-        .routes(routes!(operations::retry))
+        .routes(routes!(outbox::notifications))
+        .routes(routes!(outbox::retry))
+        .routes(routes!(outbox::drop_notification))
         .routes(routes!(operations::audit))
 }
 

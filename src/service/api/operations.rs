@@ -1,4 +1,4 @@
-//! Routes for running the service: its health, its targets, silences, known noise, the outbox and the audit trail.
+//! Routes for running the service: its health, its targets, silences, known noise and the audit trail.
 
 use axum::{
     Extension, Json,
@@ -7,7 +7,6 @@ use axum::{
     http::{StatusCode, header},
     response::IntoResponse,
 };
-use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use utoipa::{IntoParams, ToSchema};
@@ -21,7 +20,6 @@ use crate::{
         silences::Quiet,
         state::Shared,
     },
-    store::{Delivery, ReceiverStatus},
 };
 
 /// While a cycle waits this long for a core, another replica should take the alerts.
@@ -36,7 +34,7 @@ pub(super) async fn alive() -> &'static str {
 /// Whether it can take alerts
 #[utoipa::path(get, path = "/readyz", security(()), responses((status = 200, body = String)))]
 pub(super) async fn ready(State(service): Shared) -> Reply<&'static str> {
-    let now = Timestamp::now();
+    let now = service.now();
     let is_ready = !service.stopping.is_cancelled()
         && crate::pool::backlog() < LONGEST_BACKLOG
         && !service.alert_queue.has_just_failed(now)
@@ -71,28 +69,6 @@ pub(super) async fn targets(State(service): Shared) -> Reply<Json<Targets>> {
 }
 
 #[derive(Serialize, ToSchema)]
-pub(super) struct Receivers {
-    receivers: Vec<ReceiverStatus>,
-}
-
-/// List receivers, with what has not reached them
-#[utoipa::path(get, path = "/api/v1/receivers", responses((status = 200, body = Receivers)))]
-pub(super) async fn receivers(State(service): Shared) -> Reply<Json<Receivers>> {
-    Ok(Json(Receivers { receivers: service.receivers().await? }))
-}
-
-/// Send again all that has not reached a receiver
-#[utoipa::path(post, path = "/api/v1/receivers/{name}/retry", responses((status = 200, body = Object)))]
-pub(super) async fn retry_receiver(
-    State(service): Shared,
-    Extension(actor): Extension<Actor>,
-    Path(name): Path<String>,
-) -> Reply<Json<Value>> {
-    service.retry_receiver(&name, actor.signs(&service, "")).await?;
-    Ok(Json(json!({ "name": name })))
-}
-
-#[derive(Serialize, ToSchema)]
 pub(super) struct Silences {
     silences: Vec<Silence>,
 }
@@ -100,7 +76,7 @@ pub(super) struct Silences {
 /// List the silences in force
 #[utoipa::path(get, path = "/api/v1/silences", responses((status = 200, body = Silences)))]
 pub(super) async fn silences(State(service): Shared) -> Reply<Json<Silences>> {
-    Ok(Json(Silences { silences: service.store.silences(Timestamp::now()).await? }))
+    Ok(Json(Silences { silences: service.store.silences(service.now()).await? }))
 }
 
 /// Silence incidents until a time
@@ -137,7 +113,7 @@ pub(super) struct Noise {
 /// List what has been called normal
 #[utoipa::path(get, path = "/api/v1/noise", params(OfTarget), responses((status = 200, body = Noise)))]
 pub(super) async fn noise(State(service): Shared, Query(whose): Query<OfTarget>) -> Reply<Json<Noise>> {
-    Ok(Json(Noise { noise: service.store.noise(whose.target.as_deref(), Timestamp::now()).await? }))
+    Ok(Json(Noise { noise: service.store.noise(whose.target.as_deref(), service.now()).await? }))
 }
 
 /// Take back that something is normal
@@ -149,41 +125,6 @@ pub(super) async fn end_noise(
 ) -> Reply<Json<Value>> {
     service.end_noise(&id, actor.signs(&service, "")).await?;
     Ok(Json(json!({ "id": id })))
-}
-
-#[derive(Deserialize, IntoParams)]
-pub(super) struct WhichNotifications {
-    /// pending, delivered, parked, superseded or shadow.
-    state: Option<String>,
-    incident_id: Option<String>,
-}
-
-#[derive(Serialize, ToSchema)]
-pub(super) struct Notifications {
-    notifications: Vec<Delivery>,
-}
-
-/// List notifications, the newest first
-#[utoipa::path(get, path = "/api/v1/notifications", params(WhichNotifications),
-    responses((status = 200, body = Notifications)))]
-pub(super) async fn notifications(
-    State(service): Shared,
-    Query(which): Query<WhichNotifications>,
-) -> Reply<Json<Notifications>> {
-    let notifications = service.store.deliveries(which.incident_id.as_deref(), which.state.as_deref()).await?;
-    Ok(Json(Notifications { notifications }))
-}
-
-/// Send a parked notification again
-#[utoipa::path(post, path = "/api/v1/notifications/{id}/retry", responses((status = 200, body = Object)))]
-pub(super) async fn retry(
-    State(service): Shared,
-    Extension(actor): Extension<Actor>,
-    Path(id): Path<i64>,
-) -> Reply<Json<Value>> {
-    let entry = Entry::new(Timestamp::now(), &actor.name, "retried", None, format!("notification {id}"));
-    let found = service.store.unpark(id, entry).await?;
-    found.then(|| Json(json!({ "id": id }))).ok_or(Problem::missing("parked notification"))
 }
 
 #[derive(Deserialize, IntoParams)]

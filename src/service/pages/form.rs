@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use jiff::{SignedDuration, Timestamp};
+use jiff::SignedDuration;
 use serde::{Deserialize, de::DeserializeOwned};
 
 use super::layout::Visit;
@@ -14,6 +14,7 @@ use crate::{
         silences::{NORMAL_FOR, Quiet},
         state::Service,
     },
+    store::Which,
 };
 
 /// The same form from the same view of the page, within this time, is a double click.
@@ -50,6 +51,8 @@ enum Step {
     Unsilence,
     Unmute,
     Retry,
+    Drop,
+    HandOver,
     Cycle,
 }
 
@@ -87,11 +90,11 @@ pub(super) async fn submit(service: &Arc<Service>, actor: &Actor, incident: &str
 async fn take_once(service: &Service, actor: &Actor, incident: &str, fields: &Fields) -> Reply<()> {
     let button = fields.button()?;
     // Asking for these twice does no harm, and may well be meant.
-    if matches!(button.step, Step::Retry | Step::Cycle) {
+    if matches!(button.step, Step::Retry | Step::Drop | Step::Cycle) {
         return take(service, actor, incident, button, fields).await;
     }
     let key = digest([format!("{:?}", (&actor.name, incident, fields))]);
-    let now = Timestamp::now();
+    let now = service.now();
     if !service.store.issue_ticket(&key, "", now, now + DOUBLE_CLICK).await? {
         return Ok(());
     }
@@ -126,7 +129,12 @@ async fn take(service: &Service, actor: &Actor, id: &str, button: Button<'_>, fi
         }
         Step::Unsilence => service.unsilence(about, signature).await,
         Step::Unmute => service.end_noise(about, signature).await,
-        Step::Retry => service.retry_receiver(about, signature).await,
+        Step::Retry => service.retry(Which::AllOf(about), signature).await,
+        Step::Drop => service.drop_unsent(Which::AllOf(about), signature).await,
+        Step::HandOver => {
+            let (from, to): (String, String) = serde_json::from_str(about).map_err(Problem::bad)?;
+            service.hand_over(&from, &to, signature).await
+        }
         Step::Cycle => service.start_cycles(Some(about), signature).await.map(drop),
     }
 }

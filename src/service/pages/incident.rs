@@ -2,19 +2,19 @@
 
 use askama::Template;
 use axum::response::Response;
-use jiff::Timestamp;
 
 use super::{
     layout::{Content, Visit},
     troubles::Trouble,
 };
 use crate::{
-    record::{Cause, Entry, Incident, KnownNoise, Silence, listed, name_of},
+    record::{Cause, Entry, Incident, IncidentKind, KnownNoise, Received, Silence, listed, name_of},
     render::{html::ReportView, printable},
     service::{problem::Reply, state::Service},
 };
 
 const HISTORY_ENTRIES: u32 = 200;
+const LISTED_ALERTS: u32 = 50;
 
 #[derive(Template)]
 #[template(path = "incident.html")]
@@ -28,6 +28,8 @@ struct IncidentPage<'a> {
     /// The sides to choose among, as JSON.
     sides: String,
     troubles: Vec<Trouble>,
+    /// The newest first.
+    alerts: Vec<Received>,
     silences: Vec<Silence>,
     noise: Vec<KnownNoise>,
     /// The newest first.
@@ -58,12 +60,14 @@ pub(super) async fn page(service: &Service, visit: Visit, id: &str) -> Response 
 }
 
 async fn gather<'a>(service: &'a Service, visit: &'a Visit, id: &str) -> Reply<IncidentPage<'a>> {
-    let now = Timestamp::now();
+    let now = service.now();
     let incident = service.incident(id).await?;
     let sides = if incident.needs_decision { incident.standing_sides() } else { Vec::new() };
     let view = ReportView::new(&incident.report, &sides);
     let mut silences = service.store.silences(now).await?;
-    silences.retain(|silence| silence.covers(&incident));
+    let alerts = service.store.alerts(Some(id), None, LISTED_ALERTS).await?;
+    let firing: Vec<&Received> = alerts.iter().filter(|received| received.firing).collect();
+    silences.retain(|silence| silence.covers(&incident, &firing));
     let mut noise = service.store.noise(Some(&incident.target), now).await?;
     noise.retain(|rule| rule.incident_id == id);
     Ok(IncidentPage {
@@ -76,6 +80,7 @@ async fn gather<'a>(service: &'a Service, visit: &'a Visit, id: &str) -> Reply<I
         history: service.store.history(id, HISTORY_ENTRIES).await?,
         incident,
         view,
+        alerts,
         silences,
         noise,
     })
@@ -86,11 +91,14 @@ async fn troubles(service: &Service, incident: &Incident) -> Reply<Vec<Trouble>>
     let mut troubles = Vec::new();
     let deliveries = service.store.deliveries(Some(&incident.id), None).await?;
     let failed = deliveries.iter().filter(|delivery| delivery.error.is_some());
-    let failing: Vec<&String> = failed.map(|delivery| &delivery.receiver).collect();
+    let mut failing: Vec<&String> = failed.map(|delivery| &delivery.receiver).collect();
+    if incident.kind == IncidentKind::Undelivered {
+        failing.push(&incident.tracking.trouble);
+    }
     if !failing.is_empty() {
         let mut receivers = service.receivers().await?;
         receivers.retain(|receiver| failing.contains(&&receiver.name));
-        troubles.extend(receivers.iter().filter_map(Trouble::of_receiver));
+        troubles.extend(receivers.iter().filter_map(|receiver| service.trouble_of_receiver(receiver)));
     }
     if incident.is_open() {
         let targets = service.store.statuses([&incident.target].into_iter()).await?;

@@ -2,7 +2,6 @@
 
 use askama::Template;
 use axum::response::Response;
-use jiff::Timestamp;
 
 use super::{
     layout::{Content, Visit},
@@ -29,7 +28,7 @@ pub(super) async fn page(service: &Service, visit: Visit) -> Response {
 }
 
 async fn content(service: &Service, visit: &Visit) -> Reply<Content> {
-    let now = Timestamp::now();
+    let now = service.now();
     let status = Status {
         base: &service.base,
         can_act: visit.can_act,

@@ -1,9 +1,7 @@
 //! What keeps forkdx itself from seeing a fault, or from telling anyone.
 
-use jiff::Timestamp;
-
 use crate::{
-    record::{Received, Severity, TargetState, TargetStatus, capitalized, counted, some_of},
+    record::{Received, TargetState, TargetStatus, capitalized, counted, some_of},
     render::printable,
     service::{problem::Reply, state::Service},
     store::ReceiverStatus,
@@ -11,12 +9,14 @@ use crate::{
 
 /// A blind target names this many of its blind spots, and counts the rest.
 const NAMED_SPOTS: usize = 2;
+/// The status page lists this many of the alerts that match no target, the gravest first.
+const LISTED_ALERTS: usize = 50;
 
 pub(super) struct Trouble {
     pub(super) headline: String,
     pub(super) detail: String,
-    /// The step of its Retry button.
-    pub(super) retry: Option<String>,
+    /// The label and the step of each of its buttons.
+    pub(super) buttons: Vec<(String, String)>,
     /// The blind spots that `detail` names, which a page then need not repeat.
     pub(super) blind_spots: Vec<String>,
 }
@@ -31,25 +31,25 @@ pub(super) struct Health {
 
 impl Trouble {
     fn new(headline: String, detail: &str, retry: Option<String>) -> Self {
-        Self { headline: printable(&headline), detail: printable(&capitalized(detail)), retry, blind_spots: Vec::new() }
-    }
-
-    pub(super) fn of_receiver(receiver: &ReceiverStatus) -> Option<Self> {
-        let ReceiverStatus { name, waiting, parked, error, .. } = receiver;
-        let messages = counted((waiting + parked) as usize, "message");
-        let then = if *parked > 0 { "What it refused is sent only if you retry." } else { "forkdx keeps trying." };
-        let detail = format!("{}. {then}", error.as_ref()?.trim_end_matches('.'));
-        Some(Self::new(format!("{messages} did not reach {name}."), &detail, Some(format!("retry {name}"))))
+        let buttons = Vec::from_iter(retry.map(|step| ("Retry".to_owned(), step)));
+        Self {
+            headline: printable(&headline),
+            detail: printable(&capitalized(detail)),
+            buttons,
+            blind_spots: Vec::new(),
+        }
     }
 
     fn of_unmatched(alerts: &[Received]) -> Option<Self> {
-        let worst = alerts.iter().map(|received| received.alert.severity.unwrap_or(Severity::High)).max()?;
+        let worst = alerts.iter().map(|received| received.alert.labelled_severity()).max()?;
         let mut names: Vec<String> = alerts.iter().filter_map(|received| received.alert.name.clone()).collect();
         names.sort();
         names.dedup();
         let headline = format!("No target matches {}, at {}.", counted(alerts.len(), "firing alert"), worst.as_str());
-        let detail =
-            format!("Nobody was told of {}. Add a target, or widen the labels that one matches.", some_of(&names, 3));
+        let detail = format!(
+            "There is no diagnosis of {}. Add a target, or widen the labels that one matches.",
+            some_of(&names, 3)
+        );
         Some(Self::new(headline, &detail, None))
     }
 }
@@ -58,18 +58,37 @@ impl Service {
     pub(super) async fn health(&self) -> Reply<Health> {
         let targets = self.statuses().await?;
         let receivers = self.receivers().await?;
-        let unmatched = self.store.unmatched_alerts(self.ago(&self.config.alert_timeout, Timestamp::now())).await?;
+        let mut unmatched = self.store.unmatched_alerts(self.alerts_expire_before(self.now())).await?;
         let mut troubles = Vec::from_iter(Trouble::of_unmatched(&unmatched));
-        troubles.extend(receivers.iter().filter_map(Trouble::of_receiver));
+        unmatched.truncate(LISTED_ALERTS);
+        troubles.extend(receivers.iter().filter_map(|receiver| self.trouble_of_receiver(receiver)));
         troubles.extend(targets.iter().filter_map(|target| self.trouble_of_target(target)));
         troubles.extend(self.trouble_of_config());
         Ok(Health { targets, receivers, unmatched, troubles })
     }
 
+    pub(super) fn trouble_of_receiver(&self, receiver: &ReceiverStatus) -> Option<Trouble> {
+        let ReceiverStatus { name, waiting, parked, error, .. } = receiver;
+        let headline = format!("{} did not reach {name}.", counted((waiting + parked) as usize, "message"));
+        let error = error.as_ref()?.trim_end_matches('.');
+        let mut trouble = if self.has_receiver(name) {
+            Trouble::new(headline, &format!("{error}. forkdx keeps trying."), Some(format!("retry {name}")))
+        } else {
+            let others = self.config.notify.iter().map(|receiver| receiver.name());
+            let send = |to: String| (format!("Send to {to}"), format!("handover {}", serde_json::json!([name, to])));
+            Trouble {
+                buttons: others.map(send).collect(),
+                ..Trouble::new(headline, "It is no longer in the config.", None)
+            }
+        };
+        trouble.buttons.push(("Drop".into(), format!("drop {name}")));
+        Some(trouble)
+    }
+
     pub(super) fn trouble_of_target(&self, target: &TargetStatus) -> Option<Trouble> {
         let name = &target.name;
         let retry = Some(format!("cycle {name}"));
-        if target.last_cycle.is_some() && self.is_late(target, Timestamp::now()) {
+        if target.last_cycle.is_some() && self.is_late(target, self.now()) {
             return Some(Trouble::new(
                 format!("{name} is not being watched."),
                 "Its cycles have fallen behind.",

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail};
 use serde_json::Value;
 
 use crate::{
-    config::Config,
+    config::{Config, Redactor},
     record::{Alert, Labels, Severity},
     source::{
         parse::{clock::Clock, table::key},
@@ -39,14 +39,16 @@ fn alert(entry: &Value, config: &Config, clock: &Clock) -> Result<Alert> {
             r#"an alert has no `starts_at`. Write {{"starts_at": "2026-03-04T10:42:00Z"}}, or save an Alertmanager webhook"#
         );
     };
-    Ok(Alert {
+    let alert = Alert {
         starts_at: clock.read(&starts_at).context("`starts_at`")?,
         name: label(entry, "alertname").or_else(|| label(entry, "name")),
         component: label(entry, "component").or_else(|| subject_of_alert(&labels(entry, config), config)),
         runbook_url: Alert::runbook_in(entry),
         metric: label(entry, "metric"),
         severity: label(entry, "severity").and_then(|label| Severity::from_label(&label)),
-    })
+        summary: None,
+    };
+    Ok(alert.described_by(entry, |text| Redactor::new(config).mask(text)))
 }
 
 /// `starts_at`, `startsAt` and `StartsAt` are one name.

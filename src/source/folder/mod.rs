@@ -14,7 +14,10 @@ mod save;
 mod spelling;
 mod write_table;
 
-use std::{fs, path::PathBuf};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 use anyhow::Result;
 use async_trait::async_trait;
@@ -57,10 +60,17 @@ impl Source for FolderSource {
     async fn read(&self, config: &Config) -> Result<Telemetry, SourceError> {
         let path = self.path.clone();
         let config = config.clone();
-        pool::compute(move || files::read(&path, &config))
-            .await
-            .map_err(|error| SourceError::BadInput(format!("{error:#}")))
+        let read = move || anyhow::Ok(Telemetry { written_at: written_at(&path), ..files::read(&path, &config)? });
+        pool::compute(read).await.map_err(|error| SourceError::BadInput(format!("{error:#}")))
     }
+}
+
+/// When the newest file at or just below `path` was written.
+fn written_at(path: &Path) -> Option<Timestamp> {
+    let entries = walkdir::WalkDir::new(path).max_depth(2).into_iter().flatten();
+    let times =
+        entries.filter(|entry| !entry.file_type().is_dir()).filter_map(|file| file.metadata().ok()?.modified().ok());
+    times.max()?.try_into().ok()
 }
 
 /// An incident folder that the service has kept.

@@ -207,9 +207,15 @@ pub(super) fn firings(rows: &Rows, workloads: &Workloads, grid: Grid, config: &C
     firings
 }
 
-/// Those that began in the window and were firing at `at` or after. One that fired all along is no news.
-pub(super) fn alerts(rows: &Rows, workloads: &Workloads, grid: Grid, at: i64, config: &Config) -> Vec<Alert> {
+/// Those that were firing at `at` or after: first the ones that began in the window, and then those that fired all along.
+pub(super) fn alerts(
+    rows: &Rows,
+    workloads: &Workloads,
+    grid: Grid,
+    at: i64,
+    config: &Config,
+) -> (Vec<Alert>, Vec<Alert>) {
     let from = time(grid, grid.place(at.min(grid.end) as f64).unwrap_or(0));
-    let firings = firings(rows, workloads, grid, config).into_iter();
-    firings.filter(|(alert, until)| alert.starts_at > time(grid, 0) && *until >= from).map(|(alert, _)| alert).collect()
+    let firing = firings(rows, workloads, grid, config).into_iter().filter(|(_, until)| *until >= from);
+    firing.map(|(alert, _)| alert).partition(|alert| alert.starts_at > time(grid, 0))
 }

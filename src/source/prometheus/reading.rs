@@ -150,7 +150,7 @@ impl Reading {
         let mut names = BTreeSet::new();
         telemetry.series.retain(|series| names.insert(series.name.clone()));
         if let Some(rows) = self.results.get(&self.alerts_query) {
-            telemetry.alerts = evidence::alerts(rows, &workloads, self.grid, at, config);
+            (telemetry.alerts, telemetry.standing_alerts) = evidence::alerts(rows, &workloads, self.grid, at, config);
         }
         telemetry.blind_spots = self.own_queries_without_series(&telemetry.series);
         telemetry.blind_spots.extend(self.survey.cut.iter().cloned());

@@ -1,0 +1,138 @@
+//! Picks the findings to watch for getting worse, and says at which level each has.
+
+use std::collections::BTreeSet;
+
+use super::{
+    baseline::Baseline,
+    gauge,
+    meter::Extent,
+    sizes::key_of,
+    thresholds::{AT_LIMIT, SOLID},
+};
+use crate::record::{Detail, Instrument, Levels, Measure, Shift, Shown, Signal, Unit, Watch, figures::written};
+
+const WATCHES: usize = 100;
+/// Harm with no limit is worse at this many times its size. With a limit, it is so halfway there at the latest.
+const WORSE: f64 = 1.5;
+/// A step of less than this share of a scale is no news, however near the limit it is.
+const SMALLEST_STEP: f64 = 0.05;
+/// A level that moved by less than this share over its last points holds steady.
+const STEADY: f64 = 0.05;
+
+impl Baseline {
+    /// The clear findings on these components that are harm, or a resource that can run out.
+    pub(crate) fn watches(&self, components: &BTreeSet<String>) -> Vec<Watch> {
+        let own = self.clear().filter(|shift| components.contains(&shift.component));
+        own.filter(|shift| is_harm(shift)).filter_map(|shift| self.watch(shift)).take(WATCHES).collect()
+    }
+
+    /// Those of them that are too weighty to be chance.
+    pub(crate) fn solid_watches(&self, components: &BTreeSet<String>) -> Vec<Watch> {
+        let own = self.clear().filter(|shift| components.contains(&shift.component) && shift.weight >= SOLID);
+        own.filter(|shift| is_harm(shift)).filter_map(|shift| self.watch(shift)).take(WATCHES).collect()
+    }
+
+    fn watch(&self, shift: &Shift) -> Option<Watch> {
+        let noun = shift.signal.noun();
+        let component = &shift.component;
+        let (title, unit, full) = match &shift.detail {
+            Detail::Level(levels) => (format!("{noun} on {component}"), levels.scale.unit, full_of(shift, levels)),
+            Detail::Log { during: 1.., .. } => (format!("complaints in the log of {component}"), Unit::Unknown, None),
+            Detail::Durations { unit, .. } => (format!("logged durations on {component}"), *unit, None),
+            Detail::Spans { measure: Measure::Failures, .. } => {
+                (format!("failures of {} on {component}", shift.name), Unit::Percent, Some(100.0))
+            }
+            Detail::Spans { measure: Measure::OwnTime, .. } => {
+                (format!("the time of {} on {component}", shift.name), Unit::MILLISECONDS, None)
+            }
+            _ => return None,
+        };
+        let (instrument, peak) = match shift.levels() {
+            Some(levels) => {
+                let gauge = gauge::of_shift(&self.track(levels)?, shift, levels)?;
+                let peak = (levels.during - gauge.before) * gauge.direction;
+                (Instrument::Gauge(gauge), peak)
+            }
+            None => (Instrument::Sign(self.sign(shift)?), 0.0),
+        };
+        let key = key_of(component, &self.subject_of(shift));
+        Some(Watch { key, title, instrument, unit, full, peak, plateau: None, told: 0.0 })
+    }
+}
+
+fn is_harm(shift: &Shift) -> bool {
+    shift.signal.is_symptom() || shift.signal.can_run_out()
+}
+
+/// The top of a scale on which one end means that all requests fail, or that nothing is left.
+fn full_of(shift: &Shift, levels: &Levels) -> Option<f64> {
+    let has_a_worst = matches!(shift.signal, Signal::Errors | Signal::Availability) || shift.signal.can_run_out();
+    levels.scale.full.filter(|_| has_a_worst)
+}
+
+/// Whether all requests fail, or a resource is full.
+pub(super) fn is_total(shift: &Shift) -> bool {
+    let Some((levels, full)) = shift.levels().and_then(|levels| Some((levels, full_of(shift, levels)?))) else {
+        return matches!(shift.detail, Detail::Spans { measure: Measure::Failures, during, .. } if during >= 100.0 * AT_LIMIT);
+    };
+    is_at_the_end(levels.during, if shift.fell() { -1.0 } else { 1.0 }, full)
+}
+
+fn is_at_the_end(level: f64, direction: f64, full: f64) -> bool {
+    if direction > 0.0 { level >= AT_LIMIT * full } else { level <= (1.0 - AT_LIMIT) * full }
+}
+
+impl Watch {
+    fn level_at(&self, extent: f64) -> f64 {
+        let (before, direction) = self.instrument.origin();
+        before + direction * extent
+    }
+
+    /// Whether all requests fail at this extent, or the resource is full.
+    pub(crate) fn is_total(&self, extent: f64) -> bool {
+        let (_, direction) = self.instrument.origin();
+        self.full.is_some_and(|full| is_at_the_end(self.level_at(extent), direction, full))
+    }
+
+    /// The extent from which it is clearly worse than at `known`.
+    pub(crate) fn worse_than(&self, known: f64) -> f64 {
+        let unbounded = (WORSE * known).max(known + self.instrument.bar());
+        let Some(full) = self.full else { return unbounded };
+        let (before, direction) = self.instrument.origin();
+        let room = if direction > 0.0 { full - before } else { before };
+        unbounded.min((known + room) / 2.0).max(known + SMALLEST_STEP * full)
+    }
+
+    pub(crate) fn has_outgrown(&self, known: f64, extent: &Extent) -> bool {
+        extent.now - extent.chance >= self.worse_than(known)
+    }
+
+    /// Takes in one cycle's extent, and says whether that is news. Only a step up from a plateau is, or reaching the
+    /// limit: behind a lock, a wait grows for ever while nothing changes.
+    pub(crate) fn take(&mut self, extent: &Extent) -> bool {
+        let is_far_from_told = self.full.is_none_or(|full| extent.now - self.told >= SMALLEST_STEP * full);
+        let has_stepped = self.plateau.is_some_and(|plateau| self.has_outgrown(plateau, extent));
+        let is_news = is_far_from_told && (has_stepped || self.is_total(extent.now));
+        self.peak = self.peak.max(extent.now);
+        let is_steady = (extent.now - extent.earlier).abs() <= STEADY * extent.now + extent.chance;
+        if is_news {
+            self.plateau = None;
+            self.told = extent.now;
+        } else if is_steady && extent.is_beyond(self.instrument.bar()) {
+            self.plateau = Some(self.peak);
+        }
+        is_news
+    }
+
+    /// Its level at an extent, as a person would write it.
+    pub(crate) fn amount(&self, extent: f64) -> String {
+        let level = self.level_at(extent);
+        if matches!(&self.instrument, Instrument::Sign(sign) if matches!(sign.shown, Shown::Lines { .. })) {
+            return format!("{} a minute", written(level, 2));
+        }
+        match self.full {
+            Some(full) => format!("{}%", written(100.0 * level / full, 2)),
+            None => self.unit.amount(level, 2).unwrap_or_else(|| written(level, 2)),
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! Notices that an open incident is no longer what people were told: its harm has grown or spread, or has outlasted its
+//! cause.
+
+use jiff::{SignedDuration, Timestamp};
+
+use super::trend::RECOVERY;
+use crate::{
+    config::Config,
+    detect::{Baseline, Meter, Presence, compare},
+    record::{Incident, IncidentStatus, Outcome, Telemetry, Window, capitalized},
+};
+
+/// A fault unfolds in this time. What moves later may be the time of day, and must be an anomaly by itself.
+const UNFOLDS: SignedDuration = SignedDuration::from_mins(10);
+/// A message says this many things that got worse.
+const MOST_NEWS: usize = 4;
+
+impl Incident {
+    /// `end` is that of the reading, here and below.
+    pub(super) fn is_unfolding(&self, end: Timestamp) -> bool {
+        self.tracking.onset.is_none_or(|onset| end.duration_since(onset) <= UNFOLDS)
+    }
+
+    /// Learns of an anomaly that the survey gave to this incident.
+    pub(super) fn take_spread(&mut self, baseline: &Baseline, end: Timestamp) {
+        let known = self.tracking.watches.len();
+        let is_late = !self.is_unfolding(end);
+        self.learn(baseline);
+        let causes = &self.tracking.causes;
+        self.tracking.recovered.retain(|component| !causes.contains(component));
+        if is_late {
+            self.take_for_news_from(known);
+        }
+    }
+
+    /// The survey leaves out the logs and traces of an incident's components, so new harm in those is looked for here.
+    pub(super) fn look_for_new_signs(&mut self, whole: &Telemetry, end: Timestamp, config: &Config) {
+        let components = &self.tracking.components;
+        let has_entries = whole.logs.keys().chain(whole.spans.keys()).any(|name| components.contains(name));
+        if self.is_unfolding(end) || !has_entries {
+            return;
+        }
+        let mut own = Telemetry { logs: whole.logs.clone(), spans: whole.spans.clone(), ..Telemetry::default() };
+        own.logs.retain(|name, _| components.contains(name));
+        own.products.clone_from(&whole.products);
+        let harm = compare(own, Window { onset: end - UNFOLDS, end }, config).solid_watches(components);
+        let known = self.tracking.watches.len();
+        for watch in harm {
+            self.tracking.follow(watch);
+        }
+        self.take_for_news_from(known);
+    }
+
+    /// Nobody has heard of the watches from this place on, so any level of theirs is a step up.
+    fn take_for_news_from(&mut self, first: usize) {
+        for watch in &mut self.tracking.watches[first..] {
+            watch.plateau = Some(0.0);
+        }
+    }
+
+    /// Reads each watch, and says whether any is worse than it was known to be.
+    pub(super) fn read_watches(&mut self, meter: &Meter<'_>) -> bool {
+        let tracking = &mut self.tracking;
+        let mut news = Vec::new();
+        for watch in &mut tracking.watches {
+            let Some(extent) = meter.read(&watch.instrument) else { continue };
+            let is_news = watch.take(&extent);
+            if tracking.diagnosed.is_none() {
+                // Its first diagnosis tells of all that there is so far.
+                watch.told = extent.now;
+            } else if is_news {
+                news.push(format!("{} reached {}", capitalized(&watch.title), watch.amount(extent.now)));
+            }
+        }
+        if news.is_empty() {
+            return false;
+        }
+        news.retain(|sentence| !tracking.news.contains(sentence));
+        news.dedup();
+        tracking.news.extend(news);
+        tracking.news.drain(..tracking.news.len().saturating_sub(MOST_NEWS));
+        tracking.worsened = true;
+        if self.is_open() {
+            self.status = IncidentStatus::Worsening;
+        }
+        true
+    }
+
+    /// Drops a verdict whose component is well, while the trouble goes on for longer than victims take to recover or
+    /// `is_worse`. It says whether it did, and a new diagnosis must then follow. An operator's decision stands.
+    pub(super) fn outlasts_its_cause(&mut self, seen: &Presence, is_worse: bool, end: Timestamp) -> bool {
+        let tracking = &mut self.tracking;
+        // One whose gauges have been let go since stays as it was last seen.
+        for (component, is_well) in &seen.is_well {
+            if *is_well {
+                tracking.well_since.entry(component.clone()).or_insert(end);
+            } else {
+                tracking.well_since.remove(component);
+            }
+        }
+        let Some(cause) = self.component.clone() else { return false };
+        let is_over = |since: &Timestamp| is_worse || end.duration_since(*since) >= RECOVERY;
+        if !self.decisions.is_empty() || !seen.shows() || !tracking.well_since.get(&cause).is_some_and(is_over) {
+            return false;
+        }
+        tracking.let_go_of(&cause);
+        tracking.news.push(format!("The trouble goes on, though {cause} has recovered"));
+        self.report.outcome = Outcome::Inconclusive;
+        true
+    }
+}
