@@ -19,7 +19,7 @@ groups:
         annotations: { summary: "Notifications have been waiting for 10 minutes. Check the receivers." }
       - alert: ForkdxNotificationParked
         expr: max(forkdx_outbox{state="parked"}) > 0
-        labels: { severity: warning }
+        labels: { severity: critical }
         annotations: { summary: "A receiver refused a notification. Run `forkdx incidents notifications`." }
       - alert: ForkdxCyclesStalled
         expr: time() - max by (target) (forkdx_last_cycle_timestamp_seconds) > 600

@@ -9,8 +9,12 @@ use crate::{
 };
 
 impl Baseline {
+    /// The best explanation's component, and those of its rivals. One that is another fault gets an incident of its own.
     pub(crate) fn causes(&self) -> BTreeSet<String> {
-        Contest::new(self).sides.iter().map(|side| side.component.clone()).collect()
+        let sides = Contest::new(self).sides;
+        let best = BTreeSet::from_iter(sides.first().map(|side| side.component.clone()));
+        let components = sides.iter().map(|side| side.component.clone());
+        components.filter(|name| best.contains(name) || !self.is_other_fault(name, &best)).collect()
     }
 
     /// Equal for two baselines from which a reasoner would draw the same conclusion.

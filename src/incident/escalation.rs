@@ -110,7 +110,7 @@ impl<'a> Telling<'a> {
                 audience.insert(name);
             }
         }
-        if self.incident.tracking.kinds.is_empty() && !is_silenced {
+        if !is_silenced {
             let takers = self.able().into_iter().filter(|receiver| receivers::takes(receiver, self.incident));
             audience.extend(takers.map(Receiver::name));
         }

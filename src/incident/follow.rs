@@ -113,7 +113,7 @@ impl Memory {
         if !incident.tracking.wants_diagnosis && (!has_news || incident.tracking.has_outrun_baseline) {
             return None;
         }
-        let baseline = self.scope(&self.incidents[at]).baseline(&self.incidents[at].tracking, reading, config);
+        let baseline = self.own_baseline(at, reading, config);
         let incident = &mut self.incidents[at];
         if has_lost_its_cause || incident.is_unfolding(end) {
             incident.learn(&baseline);
@@ -121,6 +121,21 @@ impl Memory {
             incident.refresh(&baseline);
         }
         Some(baseline)
+    }
+
+    /// A verdict must not wander to an unrelated fault that no incident has, such as one that was closed by hand.
+    fn own_baseline(&mut self, at: usize, reading: &Reading, config: &Config) -> Baseline {
+        let compare = |memory: &Self| {
+            memory.scope(&memory.incidents[at]).baseline(&memory.incidents[at].tracking, reading, config)
+        };
+        let baseline = compare(self);
+        let Tracking { causes, components, left_out, .. } = &mut self.incidents[at].tracking;
+        let blamed = baseline.causes();
+        if causes.is_empty() || blamed.is_empty() || !blamed.iter().all(|name| baseline.is_other_fault(name, causes)) {
+            return baseline;
+        }
+        left_out.extend(baseline.reach(&blamed).into_iter().filter(|name| !components.contains(name)));
+        compare(self)
     }
 }
 

@@ -88,7 +88,7 @@ impl Tracking {
         self.signs.get_or_insert_default().retain(|sign| sign.about != component);
         self.watches.retain(|watch| watch.instrument.component() != component);
         self.findings.retain(|key, _| !key.starts_with(&key_of(component, "")));
-        self.recovered.insert(component.to_owned());
+        self.left_out.insert(component.to_owned());
         self.explained.clear();
         self.trend = Default::default();
         self.well_since.remove(component);

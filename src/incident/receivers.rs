@@ -17,9 +17,14 @@ pub(super) fn of_alert<'a>(received: &Received, target: &str, config: &'a Config
     takers
 }
 
-/// Whether an incident that has no alert passes a receiver's filters.
+/// Whether a receiver hears of an incident apart from its alerts. A fault in the data is told as an anomaly would be,
+/// whoever has heard of the alerts that it came with.
 pub(super) fn takes(receiver: &Receiver, incident: &Incident) -> bool {
-    covers(receiver, incident) && incident.severity >= least_severity(receiver)
+    if incident.tracking.kinds.is_empty() {
+        return covers(receiver, incident) && incident.severity >= least_severity(receiver);
+    }
+    let takes_anomalies = receiver.labels.is_empty() && Severity::Medium >= least_severity(receiver);
+    takes_anomalies && watches(receiver, &incident.target) && incident.tracking.last_seen.is_some()
 }
 
 pub(super) fn listens_to(receiver: &Receiver, event: Event) -> bool {

@@ -16,7 +16,7 @@ use crate::{
 
 /// The part of a reading that is one incident's own.
 pub(crate) struct Scope {
-    /// The components of the other incidents, and its own causes that have recovered.
+    /// The components of the other incidents, and those that it has left out.
     others: BTreeSet<String>,
     /// The keys of the findings that are known noise.
     noise: BTreeSet<String>,
@@ -65,7 +65,7 @@ impl Memory {
         let noise = self.noise.iter().flat_map(|noise| noise.findings.keys()).filter(|_| own.alerted.is_empty());
         let alerts = alerts_of(incident, &self.alerts);
         Scope {
-            others: others.filter(|name| !own.components.contains(*name)).chain(&own.recovered).cloned().collect(),
+            others: others.filter(|name| !own.components.contains(*name)).chain(&own.left_out).cloned().collect(),
             noise: noise.filter(|key| !own.findings.contains_key(*key)).cloned().collect(),
             alerts: sample(&alerts),
             unsent_alerts: alerts.iter().filter_map(|alert| alert.labels.get(Received::TRUNCATED)?.parse().ok()).max(),

@@ -27,7 +27,7 @@ impl Incident {
         let is_late = !self.is_unfolding(end);
         self.learn(baseline);
         let causes = &self.tracking.causes;
-        self.tracking.recovered.retain(|component| !causes.contains(component));
+        self.tracking.left_out.retain(|component| !causes.contains(component));
         if is_late {
             self.take_for_news_from(known);
         }
@@ -37,18 +37,18 @@ impl Incident {
     pub(super) fn look_for_new_signs(&mut self, whole: &Telemetry, end: Timestamp, config: &Config) {
         let components = &self.tracking.components;
         let has_entries = whole.logs.keys().chain(whole.spans.keys()).any(|name| components.contains(name));
-        if self.is_unfolding(end) || !has_entries {
-            return;
-        }
+        let Some(onset) = self.tracking.onset.filter(|_| has_entries) else { return };
         let mut own = Telemetry { logs: whole.logs.clone(), spans: whole.spans.clone(), ..Telemetry::default() };
         own.logs.retain(|name, _| components.contains(name));
         own.products.clone_from(&whole.products);
-        let harm = compare(own, Window { onset: end - UNFOLDS, end }, config).solid_watches(components);
+        let harm = compare(own, Window { onset: onset.max(end - UNFOLDS), end }, config).solid_watches(components);
         let known = self.tracking.watches.len();
         for watch in harm {
             self.tracking.follow(watch);
         }
-        self.take_for_news_from(known);
+        if !self.is_unfolding(end) {
+            self.take_for_news_from(known);
+        }
     }
 
     /// Nobody has heard of the watches from this place on, so any level of theirs is a step up.

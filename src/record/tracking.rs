@@ -36,8 +36,8 @@ pub(crate) struct Tracking {
     pub(crate) signs: Option<Vec<Sign>>,
     /// Its findings that are harm, on its victims too.
     pub(crate) watches: Vec<Watch>,
-    /// Causes that are well again, while the trouble of their victims goes on.
-    pub(crate) recovered: BTreeSet<String>,
+    /// What it is diagnosed without: causes that are well again, and components that have a fault of their own.
+    pub(crate) left_out: BTreeSet<String>,
     /// By component, the end of the data since which it has been well.
     pub(crate) well_since: BTreeMap<String, Timestamp>,
     /// The kinds of alert that its cause has been shown to explain.

@@ -9,8 +9,8 @@ const fire = (url, labels) => post(url, "alerts", { alerts: [{ status: "firing",
 export async function list(url) {
   const page = await open(url);
   await see(page.locator("#troubles"), "gone is blind.");
-  await fire(url, { alertname: "Orphan", severity: "critical" });
-  await see(page.locator("#troubles"), /No target matches 1 firing alert, at CRITICAL\. Nobody was told of Orphan/);
+  await fire(url, { alertname: "Orphan", severity: "high" });
+  await see(page.locator("#troubles"), /No target matches 1 firing alert, at HIGH\. There is no diagnosis of Orphan/);
 
   const rows = page.locator("#open li[id]");
   await rows.getByRole("link", { name: "thumbnailer" }).focus();
@@ -49,8 +49,8 @@ export async function outage(url, port) {
     status = null;
     await see(troubles, /timed out|in time/);
     status = 403;
-    await see(troubles, "only if you retry");
-    await page.locator("#open a").click();
+    await see(troubles, "403");
+    await page.locator("#open").getByRole("link", { name: /^CPU saturation/ }).click();
     await see(page.locator("#verdict"), "did not reach hook");
     status = 200;
     await press(page, "Retry");
