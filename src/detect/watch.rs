@@ -104,7 +104,9 @@ impl Watch {
     }
 
     pub(crate) fn has_outgrown(&self, known: f64, extent: &Extent) -> bool {
-        extent.now - extent.chance >= self.worse_than(known)
+        // What nobody knows of has been judged as a finding already, and needs no second margin.
+        let chance = if known > 0.0 { extent.chance } else { 0.0 };
+        extent.now - chance >= self.worse_than(known)
     }
 
     /// Takes in one cycle's extent, and says whether that is news. Only a step up from a plateau is, or reaching the

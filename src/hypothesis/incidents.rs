@@ -37,6 +37,13 @@ impl Baseline {
         self.is_down_apart_from(component, causes) || self.is_apart(component, causes, &self.linked_to(causes))
     }
 
+    /// Whether the calls are known, and none links `component` to `causes`, however faint its trouble still is.
+    pub(crate) fn is_unlinked(&self, component: &str, causes: &BTreeSet<String>) -> bool {
+        self.graph.has(component)
+            && causes.iter().all(|cause| self.graph.has(cause))
+            && !self.linked_to(causes).contains(component)
+    }
+
     /// Whether the data shows that the fault of `causes` is why an alert fires: what the alert watches has moved, on a
     /// cause or as a symptom that leads back to one.
     pub(crate) fn explains(&self, alert: &Alert, causes: &BTreeSet<String>) -> bool {

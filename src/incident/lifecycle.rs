@@ -69,9 +69,13 @@ impl Incident {
 
     /// A diagnosis is never replaced by the lack of one: a fault that is fading still had its cause. Nor is the
     /// evidence for what an operator has decided replaced by a report that has none.
-    pub(crate) fn take_report(&mut self, report: Report) {
+    pub(crate) fn take_report(&mut self, mut report: Report) {
         if self.report.outcome == Outcome::Diagnosed && report.outcome != Outcome::Diagnosed {
             return;
+        }
+        // With no cause, its alerts are all that names it, even once they have ended.
+        if report.alerts.is_empty() && report.outcome != Outcome::Diagnosed {
+            report.alerts.clone_from(&self.report.alerts);
         }
         if self.labels.is_empty() && report.alerts.is_empty() {
             self.severity = self.severity.max(report.severity);

@@ -134,7 +134,8 @@ impl Memory {
         let is_part = |at: &usize| {
             let Incident { opened_at, tracking: Tracking { causes, alerted, .. }, .. } = &self.incidents[*at];
             if !causes.is_empty() {
-                return best.is_none_or(|best| !baseline.is_other_fault(&best.component, causes));
+                let is_apart = |name: &str| baseline.is_other_fault(name, causes) || baseline.is_unlinked(name, causes);
+                return best.is_none_or(|best| !is_apart(&best.component));
             }
             // An incident with no cause takes only what may be the fault behind its alerts.
             let is_elsewhere = |name: &String| baseline.has_component(name) && baseline.moved(name).next().is_none();

@@ -10,6 +10,7 @@ use crate::{
 // A message names this many of each at most.
 const CLAIMS: usize = 3;
 const CONFLICTS: usize = 3;
+const SUMMARIES: usize = 3;
 const VALUES_A_LABEL: usize = 20;
 // The two parts of a title fit into a pager's 1,024 bytes.
 const VERDICT_BYTES: usize = 400;
@@ -88,7 +89,11 @@ fn alert_lines(alerts: &[Received]) -> Vec<String> {
         remarks.extend((alike.len() > 1).then(|| format!("{} alerts", alike.len())));
         remarks.extend(alike.iter().all(|received| !received.firing).then(|| "has ended".to_owned()));
         let mut line = format!("{} ({})", alert.kind(), remarks.join(", "));
-        line.extend(alert.summary.iter().map(|summary| format!(": {}", summary.trim_end_matches('.'))));
+        let summaries = alike.iter().filter_map(|received| received.alert.summary.as_deref());
+        let summaries: BTreeSet<String> = summaries.map(|summary| summary.trim_end_matches('.').to_owned()).collect();
+        if !summaries.is_empty() {
+            line += &format!(": {}", some_of(&Vec::from_iter(summaries), SUMMARIES));
+        }
         let pairs = labels
             .into_iter()
             .map(|(name, values)| format!("{name}={}", some_of(&Vec::from_iter(values), VALUES_A_LABEL)));

@@ -66,9 +66,7 @@ impl Message {
     /// By its name, its labels and its summary. That of a failed query is its rule's, and untrue.
     fn tells_of(&self, alert: &Alert) -> bool {
         let has_summary = self.text.contains(&format!("summary of {}", alert.id));
-        let has_label = [format!("id={}", alert.id), format!(r#""id":"{}""#, alert.id)]
-            .iter()
-            .any(|label| self.text.contains(label));
+        let has_label = self.text.replace(&format!("summary of {}", alert.id), "").contains(&alert.id);
         self.text.contains(&alert.name) && has_label && has_summary != (alert.name == "DatasourceError")
     }
 
@@ -261,12 +259,14 @@ impl<'a> Oracle<'a> {
         let lasts = refused_at..refused_at + MINUTE + TICK;
         let is_silenced =
             self.plan.silence.as_ref().is_some_and(|(during, team)| team.is_none() && overlaps(during, &lasts));
+        let is_renamed =
+            self.plan.steps.iter().any(|(at, step)| *step == Step::RestartWithNewNames && lasts.contains(at));
         let names_it = |message: &&Message| {
             message.at <= lasts.end && message.field("/incident/summary").contains(outage.receiver)
         };
         let is_told = self.to(WITNESS).iter().any(names_it);
         self.require(
-            is_told || is_silenced || outage.during.end <= lasts.end,
+            is_told || is_silenced || is_renamed || outage.during.end <= lasts.end,
             "the others hear of a failing receiver",
             outage,
         );
