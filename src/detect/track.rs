@@ -4,7 +4,9 @@ use super::{
     counter,
     related::Related,
     statistics::{median, median_step},
-    thresholds::{AT_LIMIT, CLEAR, FELT_MS, MAX_MULTIPLE, NOISE_FLOOR, RATE_WINDOW_MS, ROOMY, TOLERATED_FAILURES},
+    thresholds::{
+        AT_LIMIT, CLEAR, FELT_MS, MAX_MULTIPLE, NOISE_FLOOR, RATE_WINDOW_MS, ROOMY, SUSTAINED, TOLERATED_FAILURES,
+    },
 };
 use crate::{
     config::{Meaning, Worse},
@@ -176,6 +178,17 @@ impl<'a> Track<'a> {
     pub(super) fn does_harm(&self) -> bool {
         let runs_out = || self.limit().is_some() && self.values.iter().any(|value| self.is_at_limit(*value));
         self.meaning.signal.is_symptom() || self.meaning.events || runs_out()
+    }
+
+    /// Whether nearly all requests fail at its last points, or what fills up has no room left. A busy CPU is neither.
+    pub(super) fn ends_in_total_failure(&self) -> bool {
+        let Some(full) = self.scale.full else { return false };
+        let is_total = |value: &f64| match self.meaning.signal {
+            Signal::Errors => *value >= AT_LIMIT * full,
+            Signal::Availability => *value <= (1.0 - AT_LIMIT) * full,
+            signal => signal.fills_up() && self.is_at_limit(*value),
+        };
+        self.values.last_chunk::<SUSTAINED>().is_some_and(|last| last.iter().all(is_total))
     }
 
     /// All that there is of a resource that can run out.

@@ -160,7 +160,8 @@ impl Vetted {
         } else {
             habit.left_its_range(&episode)
         };
-        if is_new && (habit.track.does_harm() || episode.strength >= HARMLESS) {
+        let is_never_usual = episode.end.is_none() && habit.track.ends_in_total_failure();
+        if is_never_usual || (is_new && (habit.track.does_harm() || episode.strength >= HARMLESS)) {
             self.has_little_history |= !habit.has_a_day_before(number);
             self.episodes.push(episode);
         }

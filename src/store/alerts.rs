@@ -52,11 +52,12 @@ impl Store {
             transaction.run(sql, values).await?;
         }
         // The ends of the alerts that a sender has left out of a group are never sent.
-        let sql = "UPDATE alerts SET firing = 0 WHERE firing = 1 AND sender_group = $1 AND received_at < $2
-            AND EXISTS (SELECT 1 FROM alerts cut WHERE cut.sender_group = $1 AND cut.is_cut = 1
-                AND (cut.firing = 1 OR cut.received_at = $2))";
         for group in ended_groups {
-            transaction.run(sql, values![*group, now]).await?;
+            let was_cut = "SELECT count(*) FROM alerts WHERE is_cut = 1 AND sender_group = $1 AND (firing = 1 OR received_at = $2)";
+            if transaction.rows::<(i64,)>(was_cut, values![*group, now]).await? != [(0,)] {
+                let sql = "UPDATE alerts SET firing = 0 WHERE firing = 1 AND sender_group = $1 AND received_at < $2";
+                transaction.run(sql, values![*group, now]).await?;
+            }
         }
         transaction.commit().await
     }

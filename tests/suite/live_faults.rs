@@ -72,6 +72,16 @@ fn a_job_that_is_gone_stays_open() {
     assert_open_throughout(Folder::empty().table("metrics.csv", 0..END, &columns), "indexer");
 }
 
+#[test]
+fn total_failure_is_no_schedule_though_it_came_at_the_same_time_yesterday() {
+    const DAY: i64 = 24 * 60;
+    let errors = exactly(|n| if (600..660).contains(&(n % DAY)) { 100.0 } else { 0.2 * wobble(n) });
+    let folder = Folder::empty();
+    folder.table("metrics.csv", (0..4 * DAY).step_by(2), &[("web_error_percent", errors)]);
+    let replay = folder.run(&["backtest", ".", "--from", &minute(3 * DAY).to_string(), "--format", "json"]).json();
+    assert_eq!(replay["incidents"].as_array().unwrap().len(), 1, "{replay:#}");
+}
+
 /// A service that watches a folder whose last hour the test moves on.
 struct Watching {
     folder: Folder,

@@ -8,6 +8,7 @@ ALTER TABLE alerts ADD COLUMN is_cut BIGINT NOT NULL DEFAULT 0;
 UPDATE alerts SET target = 'no target', unread = firing WHERE target = '';
 UPDATE alerts SET untold_since = received_at WHERE unread = 1;
 CREATE INDEX alerts_overdue ON alerts (untold_since) WHERE unread = 1;
+CREATE INDEX alerts_cut ON alerts (sender_group) WHERE is_cut = 1;
 
 -- `state` may also be superseded or dropped. A parked message was refused, and is tried again less often.
 -- `is_urgent` is 1 for one that is tried even while its receiver has asked for a pause.
