@@ -7,7 +7,7 @@ use super::{
     patterns::shape_of_line,
     related::{self, Related},
     statistics::median,
-    thresholds::{DAY_MS, MOVED, SLOT_MS, SUSTAINED},
+    thresholds::{DAY_MS, MIN_BASELINE, MOVED, SLOT_MS, SUSTAINED},
     traces::operation_name,
     track::Track,
     visit::{self, Visit},
@@ -120,6 +120,10 @@ impl<'a> Meter<'a> {
                 let recent = log().filter(|line| line.time > self.end - 2 * sign.span);
                 Some(self.extent_of_lines(sign, &lines_with(words, recent), onset))
             }
+            Shown::ShareOfLines { words } => {
+                let recent: Vec<&LogLine> = log().filter(|line| line.time > self.end - 2 * sign.span).collect();
+                self.extent_of_share(sign, &lines_with(words, recent.iter().copied()), &recent)
+            }
             Shown::Durations { words } => {
                 let mut lines = lines_with(words, log().filter(|line| line.time > self.end - SLOT_MS));
                 lines.sort_by_key(|line| line.time);
@@ -147,6 +151,20 @@ impl<'a> Meter<'a> {
         }
     }
 
+    /// `None` if the log has too few lines to tell a share.
+    fn extent_of_share(&self, sign: &Sign, own: &[&LogLine], all: &[&LogLine]) -> Option<Extent> {
+        let from = self.end - sign.span;
+        let share = |from: i64| 100.0 * rate(own, from, from + sign.span) / rate(all, from, from + sign.span);
+        let count = LogLine::total(all.iter().copied().filter(|line| line.time > from));
+        (count >= MIN_BASELINE).then(|| Extent {
+            now: share(from) - sign.before,
+            earlier: share(from - sign.span).max(0.0) - sign.before,
+            chance: chance_of_share(share(from), count),
+            drift: 0.0,
+            at: self.end,
+        })
+    }
+
     /// `requests` are in order of time. Each has a duration or, for a share, 0 or 100.
     fn extent_of_requests(&self, sign: &Sign, requests: &[(i64, f64)], onset: i64, is_share: bool) -> Option<Extent> {
         let requests = &requests[requests.partition_point(|(time, _)| *time < onset)..];
@@ -159,11 +177,10 @@ impl<'a> Meter<'a> {
         };
         let away =
             |part: &[(i64, f64)]| if part.is_empty() { 0.0 } else { (level(part) - sign.before) * sign.direction };
-        let share = level(last);
         Some(Extent {
             now: away(last),
             earlier: away(&older[older.len().saturating_sub(last.len())..]),
-            chance: if is_share { MOVED * (share * (100.0 - share) / last.len() as f64).sqrt() } else { 0.0 },
+            chance: if is_share { chance_of_share(level(last), last.len()) } else { 0.0 },
             drift: 0.0,
             at,
         })
@@ -189,6 +206,11 @@ impl<'a> Meter<'a> {
         }
         points
     }
+}
+
+/// How far a percentage of so many events may stray by chance alone.
+fn chance_of_share(percent: f64, events: usize) -> f64 {
+    MOVED * (percent * (100.0 - percent) / events as f64).max(0.0).sqrt()
 }
 
 /// `rest` is what follows the visit's operation in the name of the measure.

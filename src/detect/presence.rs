@@ -126,7 +126,7 @@ impl<'a> Meter<'a> {
             }
             Shown::Lines { .. } => Sight::back_if(log.is_some() || self.has_no_blind_spot()),
             // What was slow may be gone for good, while its component does other work.
-            Shown::Durations { .. } => Sight::back_if(log.is_some()),
+            Shown::Durations { .. } | Shown::ShareOfLines { .. } => Sight::back_if(log.is_some()),
             Shown::Spans { .. } => Sight::back_if(extent.is_some() || self.telemetry.spans.contains_key(component)),
             Shown::Silence { tool, since } => {
                 let last = if *tool == Tool::Logs {

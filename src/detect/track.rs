@@ -56,7 +56,10 @@ impl<'a> Track<'a> {
         let series = &all[index];
         let meaning = related.meaning?;
         let (mut times, mut values) = points(series, related.predecessor.map(|predecessor| &all[predecessor]), meaning);
-        let is_whole = values.iter().all(|value| value.fract() == 0.0);
+        // A share that is only ever 0 or 1 is no count, and its one step is its whole scale.
+        let is_all_or_nothing =
+            meaning.ratio && !meaning.percent && values.iter().all(|value| [0.0, 1.0].contains(value));
+        let is_whole = !is_all_or_nothing && values.iter().all(|value| value.fract() == 0.0);
         let mut grain = if is_whole && !meaning.events && !meaning.is_stated { 1.0 } else { 0.0 };
         let per_second = !meaning.events && !related.is_level && counter::is_counter(&values, meaning);
         if per_second {

@@ -9,7 +9,7 @@ use super::{
     sizes::key_of,
     thresholds::{AT_LIMIT, SOLID},
 };
-use crate::record::{Detail, Instrument, Levels, Measure, Shift, Shown, Signal, Unit, Watch, figures::written};
+use crate::record::{Detail, Instrument, Levels, Measure, Shift, Shown, Sign, Signal, Unit, Watch, figures::written};
 
 const WATCHES: usize = 100;
 /// Harm with no limit is worse at this many times its size. With a limit, it is so halfway there at the latest.
@@ -23,7 +23,8 @@ impl Baseline {
     /// The clear findings on these components that are harm, or a resource that can run out.
     pub(crate) fn watches(&self, components: &BTreeSet<String>) -> Vec<Watch> {
         let own = self.clear().filter(|shift| components.contains(&shift.component));
-        own.filter(|shift| is_harm(shift)).filter_map(|shift| self.watch(shift)).take(WATCHES).collect()
+        let watches = own.filter(|shift| is_harm(shift)).filter_map(|shift| self.watch(shift)).take(WATCHES);
+        watches.flat_map(|watch| [of_share_of_lines(&watch), Some(watch)]).flatten().collect()
     }
 
     /// Those of them that are too weighty to be chance.
@@ -58,6 +59,20 @@ impl Baseline {
         let key = key_of(component, &self.subject_of(shift));
         Some(Watch { key, title, instrument, unit, full, peak, plateau: None, told: 0.0 })
     }
+}
+
+/// Where a log tells of each request, total failure may be less than twice as many complaints, but nothing else.
+fn of_share_of_lines(watch: &Watch) -> Option<Watch> {
+    let Instrument::Sign(sign @ Sign { shown: Shown::Lines { words, was_busy: true }, .. }) = &watch.instrument else {
+        return None;
+    };
+    let shown = Shown::ShareOfLines { words: words.clone() };
+    Some(Watch {
+        title: format!("the share of {}", watch.title),
+        instrument: Instrument::Sign(Sign { shown, before: 0.0, bar: 100.0 * SMALLEST_STEP, ..sign.clone() }),
+        full: Some(100.0),
+        ..watch.clone()
+    })
 }
 
 fn is_harm(shift: &Shift) -> bool {

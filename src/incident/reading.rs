@@ -1,6 +1,6 @@
 //! Begins a cycle: makes what a source gave ready to be judged.
 
-use std::time::Duration;
+use std::{collections::BTreeSet, time::Duration};
 
 use jiff::{SignedDuration, Timestamp};
 
@@ -109,11 +109,13 @@ impl Memory {
     /// that has none is new, unless it began before the data or before an operator closed an incident.
     fn take_own_alerts(&mut self, telemetry: &mut Telemetry, now: Timestamp) {
         let closed = self.ended.iter().filter(|ended| ended.closed_with.is_some()).map(|ended| ended.resolved_at).max();
+        // One that has been posted too is the same alert, and that copy has its labels.
+        let posted: BTreeSet<String> = self.alerts.iter().map(|received| received.alert.kind()).collect();
         let begun = telemetry.alerts.drain(..).map(|alert| (Some(alert.starts_at) > closed, alert));
         for (may_be_new, alert) in begun.chain(telemetry.standing_alerts.drain(..).map(|alert| (false, alert))) {
             let kind = alert.kind();
             let holder: Option<&Incident> = self.incidents.iter().find(|open| open.tracking.kinds.contains(&kind));
-            if may_be_new || holder.is_some() {
+            if (may_be_new || holder.is_some()) && !posted.contains(&kind) {
                 self.alerts.push(Received {
                     incident_id: holder.map(|incident| incident.id.clone()),
                     is_told: holder.is_some_and(|incident| incident.tracking.told.kinds.contains(&kind)),

@@ -18,23 +18,21 @@ pub(crate) fn changed_sources(report: &Report, mut telemetry: Telemetry, config:
     };
     mask(&mut telemetry, config);
     let read = report.sources.iter().filter(|source| source.document.tool_name != Tool::Corpus);
-    let changed: Vec<&SourceRecord> = if report.analysis == ANALYSIS {
-        tidy(&mut telemetry, config);
-        let baseline = compare(telemetry, window, config);
-        let still_given = |saved: &Document| {
-            let same = |fresh: &Document| {
-                (&fresh.raw_output, &fresh.digest, fresh.status) == (&saved.raw_output, &saved.digest, saved.status)
-            };
-            saved
-                .probe
-                .as_ref()
-                .is_some_and(|probe| answer(probe, Some(&baseline), &Corpus::default()).iter().any(same))
-        };
-        read.filter(|source| !still_given(&source.document)).collect()
-    } else {
+    let mut changed: Vec<&SourceRecord> = read.collect();
+    if report.analysis != ANALYSIS {
         let data = earlier::Data { telemetry: &telemetry, window, config };
-        read.filter(|source| !data.still_holds(&source.document)).collect()
+        changed.retain(|source| !data.still_holds(&source.document));
+    }
+    // Most answers are the same in every version of the analysis.
+    tidy(&mut telemetry, config);
+    let baseline = compare(telemetry, window, config);
+    let still_given = |saved: &Document| {
+        let same = |fresh: &Document| {
+            (&fresh.raw_output, &fresh.digest, fresh.status) == (&saved.raw_output, &saved.digest, saved.status)
+        };
+        saved.probe.as_ref().is_some_and(|probe| answer(probe, Some(&baseline), &Corpus::default()).iter().any(same))
     };
+    changed.retain(|source| !still_given(&source.document));
     changed.into_iter().map(|source| problem(source, &report.claims)).collect()
 }
 

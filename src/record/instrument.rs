@@ -48,6 +48,8 @@ pub(crate) struct Sign {
 pub(crate) enum Shown {
     /// Lines a minute that have all these words. A log that `was_busy` with other lines must go on to count as well.
     Lines { words: Vec<String>, was_busy: bool },
+    /// The percentage of a log's lines that have all these words.
+    ShareOfLines { words: Vec<String> },
     /// The median of the durations in the lines that have all these words.
     Durations { words: Vec<String> },
     /// A measure of the traced operation or call of this name.

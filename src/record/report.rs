@@ -12,7 +12,7 @@ use super::{
 pub(crate) const SCHEMA_VERSION: u32 = 1;
 
 /// Raise it with any change to what a probe answers for the same data, so that older reports still verify.
-pub(crate) const ANALYSIS: u32 = 1;
+pub(crate) const ANALYSIS: u32 = 2;
 
 /// Begins the note that lists the files which no reader took.
 pub(crate) const NOT_READ: &str = "Not read";

@@ -58,7 +58,7 @@ async fn three_replicas_lose_nothing_while_they_are_killed_and_frozen_and_the_da
                 postgres.up();
             }
             let (target, name) = (format!("t{}", random.usize(2 * round..2 * round + 2)), format!("{round}-{n}"));
-            let body = alert("firing", json!({ "target": target, "alertname": name }));
+            let body = alert("firing", json!({ "target": target, "alertname": name, "service": "cart" }));
             if let Ok((202, _)) =
                 timeout(Duration::from_millis(200), replicas[random.usize(..3)].post("alerts", &body)).await
             {
@@ -102,6 +102,9 @@ async fn three_replicas_lose_nothing_while_they_are_killed_and_frozen_and_the_da
     }
     assert!(acknowledged.iter().all(|(target, _)| opened[target].len() == 1), "{opened:?}");
     assert_eq!(list(service, "incidents").await.len(), opened.len());
+    let told = bodies.iter().flat_map(|body| body["alerts"].as_array().unwrap());
+    let told: BTreeSet<_> = told.map(|one| (label(one, "target"), label(one, "alertname"))).collect();
+    assert!(told.is_superset(&acknowledged));
     for stored in list(service, "notifications").await {
         assert!(bodies.iter().any(|body| body["dedup_key"] == stored["dedup_key"]), "{stored}");
     }

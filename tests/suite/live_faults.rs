@@ -138,6 +138,37 @@ async fn total_failure_opens_an_incident_after_a_lesser_level_was_closed_or_call
 }
 
 #[tokio::test]
+async fn a_log_of_nothing_but_errors_opens_an_incident_after_half_as_many_were_closed() {
+    let watching = Watching::start(vec![("db_cpu", levels([(0, 30.0)]))]).await;
+    let go_to = async |end: i64| {
+        let fails = |at: i64| at >= 60 * 200 || (at >= 60 * 65 && at % 20 < 11);
+        let line =
+            |at| format!("{} {}\n", second(at), if fails(at) { "ERROR cannot sign the receipt" } else { "INFO sent" });
+        let path = watching
+            .folder
+            .write("next.log", (60 * (end - 60)..60 * end).step_by(3).map(line).collect::<String>())
+            .path();
+        std::fs::create_dir_all(path.join("data/logs")).unwrap();
+        std::fs::rename(path.join("next.log"), path.join("data/logs/mail.log")).unwrap();
+        watching.go_to([end]).await;
+    };
+    go_to(75).await;
+    let id = watching.service.incident(|_| true).await["id"].take();
+    watching.service.post(&format!("incidents/{}/close", id.as_str().unwrap()), &json!({})).await;
+    go_to(80).await;
+    assert_eq!(watching.events().await, ["opened", "resolved"]);
+    go_to(205).await;
+    await_text(&watching.hook, "/", "complaints in the log of mail reached 100%").await;
+}
+
+#[test]
+fn a_share_of_errors_that_goes_from_0_to_1_is_not_healthy() {
+    let folder = Folder::empty();
+    folder.metrics([("web_error_ratio", exactly(|n| f64::from(n >= 40)))]);
+    assert_has(&folder.run(&["diagnose", "."]).out, "Error burst on web");
+}
+
+#[tokio::test]
 async fn a_victims_total_failure_is_news_and_a_cause_that_has_recovered_is_blamed_no_longer() {
     let watching = Watching::start(vec![
         ("db_cpu_percent", levels([(0, 20.0), (65, 85.0), (110, 20.0)])),
