@@ -88,7 +88,8 @@ fn full_of(shift: &Shift, levels: &Levels) -> Option<f64> {
 /// Whether all requests fail, or a resource is full.
 pub(super) fn is_total(shift: &Shift) -> bool {
     let Some((levels, full)) = shift.levels().and_then(|levels| Some((levels, full_of(shift, levels)?))) else {
-        return matches!(shift.detail, Detail::Spans { measure: Measure::Failures, during, .. } if during >= 100.0 * AT_LIMIT);
+        let Detail::Spans { measure: Measure::Failures, during, .. } = shift.detail else { return false };
+        return is_at_the_end(during, 1.0, 100.0);
     };
     is_at_the_end(levels.during, if shift.fell() { -1.0 } else { 1.0 }, full)
 }

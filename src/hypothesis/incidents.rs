@@ -9,7 +9,7 @@ use crate::{
 };
 
 impl Baseline {
-    /// The best explanation's component, and those of its rivals. One that is another fault gets an incident of its own.
+    /// The best explanation's component, and those of its rivals. Another fault gets an incident of its own.
     pub(crate) fn causes(&self) -> BTreeSet<String> {
         let sides = Contest::new(self).sides;
         let best = BTreeSet::from_iter(sides.first().map(|side| side.component.clone()));

@@ -1,4 +1,4 @@
-//! Gives each new alert to the open incident that it belongs to, or to a new one. That never decides whether it is told.
+//! Gives each new alert to the open incident that it belongs to, or to a new one. It is told either way.
 
 use std::collections::{BTreeMap, BTreeSet};
 

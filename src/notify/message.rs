@@ -31,7 +31,9 @@ impl Message {
         let Notification { event, incident, report, alerts, .. } = notification;
         let mut details = vec![facts(notification)];
         details.extend(incident.closed.as_ref().map(|closed| format!("Closed by {}. {}", closed.by, closed.note)));
-        if *event != Event::Resolved {
+        if *event == Event::Alert && notification.alerts_are_apart && has_verdict(notification) {
+            details = vec!["Nothing shows that the cause of the open incident explains this alert.".into()];
+        } else if *event != Event::Resolved {
             if !alerts.is_empty() && !has_verdict(notification) {
                 details.push(report.state_of_search());
             }
@@ -56,7 +58,8 @@ fn has_verdict(Notification { incident, report, .. }: &Notification) -> bool {
     report.outcome == Outcome::Diagnosed || !incident.decisions.is_empty()
 }
 
-/// What has changed comes first, then the cause, and then the alerts. A cause that is not known to be theirs comes last.
+/// What has changed comes first, then the cause, and then the alerts. Alerts lead where they are the news, or where the
+/// cause is not known to be theirs.
 fn title(notification: &Notification) -> String {
     let Notification { event, incident, alerts, news, .. } = notification;
     let is_closing = *event == Event::Resolved && incident.closed.is_some();
@@ -71,6 +74,7 @@ fn title(notification: &Notification) -> String {
         (_, "") => clip(&known, VERDICT_BYTES + ALERTS_BYTES).to_owned(),
         ("", fired) => fired.to_owned(),
         (known, fired) if notification.alerts_are_apart => format!("{fired}. Also open: {known}"),
+        (known, fired) if *event == Event::Alert => format!("{fired}. Cause: {known}"),
         (known, fired) => format!("{known}. Alert: {fired}"),
     };
     format!("{word}: {subject} [{}]", incident.target)

@@ -12,7 +12,7 @@ use super::{Severity, clip, some_of};
 pub(crate) type Labels = BTreeMap<String, String>;
 
 const SUMMARY_BYTES: usize = 500;
-/// Grafana sends these in place of a rule's own alert when its query fails or gives nothing. They keep the rule's labels.
+/// Grafana sends these in place of a rule's own alert when its query fails or gives nothing, with the rule's labels.
 const FAILED_QUERIES: [(&str, &str); 2] = [("DatasourceError", "failed"), ("DatasourceNoData", "gave no data")];
 
 /// An alert that prompted a cycle.

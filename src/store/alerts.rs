@@ -33,9 +33,10 @@ impl Store {
         ended_groups: &[&String],
         now: Timestamp,
     ) -> Result<()> {
-        let sql = "INSERT INTO alerts
-                (target, key, firing, unread, received_at, body, fingerprint, starts_at, untold_since, sender_group, is_cut)
-            VALUES ($1, $2, $3, $3, $4, $5, $6, $7, CASE WHEN $3 = 1 THEN $4 END, $8, $9) ON CONFLICT (target, key) DO UPDATE
+        let sql = "INSERT INTO alerts (target, key, firing, unread, received_at, body, fingerprint, starts_at,
+                untold_since, sender_group, is_cut)
+            VALUES ($1, $2, $3, $3, $4, $5, $6, $7, CASE WHEN $3 = 1 THEN $4 END, $8, $9)
+            ON CONFLICT (target, key) DO UPDATE
             SET unread = CASE WHEN $3 > alerts.firing THEN 1 ELSE alerts.unread END,
                 untold_since = CASE WHEN $3 > alerts.firing AND alerts.unread = 0 THEN $4 ELSE alerts.untold_since END,
                 listed = CASE WHEN alerts.listed = 0 THEN 0 ELSE 1 END,
@@ -53,7 +54,8 @@ impl Store {
         }
         // The ends of the alerts that a sender has left out of a group are never sent.
         for group in ended_groups {
-            let was_cut = "SELECT count(*) FROM alerts WHERE is_cut = 1 AND sender_group = $1 AND (firing = 1 OR received_at = $2)";
+            let was_cut = "SELECT count(*) FROM alerts
+                WHERE is_cut = 1 AND sender_group = $1 AND (firing = 1 OR received_at = $2)";
             if transaction.rows::<(i64,)>(was_cut, values![*group, now]).await? != [(0,)] {
                 let sql = "UPDATE alerts SET firing = 0 WHERE firing = 1 AND sender_group = $1 AND received_at < $2";
                 transaction.run(sql, values![*group, now]).await?;
@@ -66,7 +68,8 @@ impl Store {
     /// another firing of its labels has been heard of since, because the end of a flap may never be sent.
     pub(super) async fn live_alerts(&self, target: &str, expired: Timestamp) -> Result<Vec<Received>> {
         let sql = "SELECT body, fires, CASE WHEN unread = 0 THEN incident_id END, received_at, untold_since FROM (
-                SELECT body, unread, incident_id, received_at, untold_since, CASE WHEN received_at >= $2 AND NOT EXISTS (
+                SELECT body, unread, incident_id, received_at, untold_since,
+                CASE WHEN received_at >= $2 AND NOT EXISTS (
                     SELECT 1 FROM alerts later
                     WHERE later.target = $1 AND later.fingerprint = alerts.fingerprint
                         AND (later.received_at, later.starts_at) > (alerts.received_at, alerts.starts_at)

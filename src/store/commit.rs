@@ -86,7 +86,8 @@ impl Transaction {
         alerts.sort_by_key(|alert| &alert.key);
         for alert in alerts {
             let sql = "UPDATE alerts SET unread = 0, incident_id = $1,
-                untold_since = CASE WHEN $4 = 0 THEN coalesce(untold_since, received_at) END WHERE target = $2 AND key = $3";
+                untold_since = CASE WHEN $4 = 0 THEN coalesce(untold_since, received_at) END
+                WHERE target = $2 AND key = $3";
             self.run(sql, values![alert.incident_id.as_deref(), target, &alert.key, i64::from(alert.is_told)]).await?;
         }
         Ok(())

@@ -94,7 +94,8 @@ impl Store {
         let due: Vec<(i64, String)> =
             self.readers.rows(&sql, values![receiver, now, i64::from(wanted.is_paused)]).await?;
         let take = format!(
-            "UPDATE outbox SET taken_until = $2 + $3, is_unfit = 0 WHERE id = $1 AND {UNSENT} AND due_at <= $2 AND taken_until <= $2"
+            "UPDATE outbox SET taken_until = $2 + $3, is_unfit = 0
+            WHERE id = $1 AND {UNSENT} AND due_at <= $2 AND taken_until <= $2"
         );
         for (id, _) in due.into_iter().filter(|(_, incident)| !wanted.busy.contains(incident)) {
             // Another replica may have taken it since the query, and then the next one is tried.

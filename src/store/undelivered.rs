@@ -143,8 +143,8 @@ impl Store {
             transaction.run(sql, values![&id, encode(&tracking)?]).await?;
         }
         let sql = format!(
-            "UPDATE outbox SET state = 'pending', attempts = 0, due_at = $2, error = NULL, failing_since = NULL, is_unfit = 0
-            WHERE receiver = $1 AND {UNSENT}"
+            "UPDATE outbox SET state = 'pending', attempts = 0, due_at = $2, error = NULL, failing_since = NULL,
+                is_unfit = 0 WHERE receiver = $1 AND {UNSENT}"
         );
         transaction.run(&sql, values![from, entry.time]).await?;
         // A thread belongs to its channel, so it is kept only where the place is the same.

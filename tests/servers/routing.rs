@@ -43,10 +43,12 @@ async fn alertmanager(folder: &Folder, port: u16, direct: Option<&str>) -> Serve
             json!({ "receiver": pager, "matchers": [format!("team={team}"), "severity=critical"], "continue": true }),
         );
         routes.push(json!({ "receiver": chat, "matchers": [format!("team={team}")], "continue": true }));
-        receivers.push(json!({ "name": pager, "pagerduty_configs": [{ "routing_key": "key", "url": format!("{url}/direct/{pager}") }] }));
+        let pagerduty = json!({ "routing_key": "key", "url": format!("{url}/direct/{pager}") });
+        receivers.push(json!({ "name": pager, "pagerduty_configs": [pagerduty] }));
         receivers.push(json!({ "name": chat, "webhook_configs": [{ "url": format!("{url}/direct/{chat}") }] }));
     }
-    let route = json!({ "receiver": "forkdx", "group_by": ["alertname", "service", "team"], "group_wait": "1s", "group_interval": "2s", "routes": routes });
+    let route = json!({ "receiver": "forkdx", "group_by": ["alertname", "service", "team"],
+        "group_wait": "1s", "group_interval": "2s", "routes": routes });
     let path = folder
         .write("alertmanager.yml", json!({ "route": route, "receivers": receivers }).to_string())
         .path()
@@ -79,7 +81,8 @@ fn waves() -> Vec<Vec<Value>> {
     let mut alert = |name: &str, service: &str, team: &str, target: &str, severity: &str| {
         count += 1;
         let id = format!("id{count}x");
-        json!({ "labels": { "alertname": name, "service": service, "team": team, "target": target, "severity": severity, "pod": id } })
+        json!({ "labels": { "alertname": name, "service": service, "team": team, "target": target,
+            "severity": severity, "pod": id } })
     };
     vec![
         vec![
@@ -114,7 +117,8 @@ async fn every_alert_that_a_receiver_gets_directly_it_gets_through_forkdx_within
     Mock::given(any()).respond_with(ResponseTemplate::new(200).set_delay(Duration::from_secs(600))).mount(&hung).await;
     write_metrics(&folder);
     let mut settings = format!(
-        "[[target]]\nname = 'shop'\nfolder = 'shop'\n[[target]]\nname = 'hung'\nprometheus = {{ url = '{}', timeout = 600 }}\n",
+        "[[target]]\nname = 'shop'\nfolder = 'shop'\n\
+         [[target]]\nname = 'hung'\nprometheus = {{ url = '{}', timeout = 600 }}\n",
         hung.uri()
     );
     for (team, (channel, kind)) in
@@ -163,7 +167,8 @@ async fn alertmanager_is_asked_whether_an_alert_is_silenced_or_has_ended() {
     write_metrics(&folder);
     let manager = alertmanager(&folder, port, None).await;
     let settings = format!(
-        "agent_monitor_interval = 1\n[alertmanager]\nurl = '{}'\nended_after = '3s'\n[[target]]\nname = 'shop'\nfolder = 'shop'",
+        "agent_monitor_interval = 1\n[alertmanager]\nurl = '{}'\nended_after = '3s'\n\
+         [[target]]\nname = 'shop'\nfolder = 'shop'",
         manager.url
     );
     let service =
@@ -186,7 +191,8 @@ async fn alertmanager_is_asked_whether_an_alert_is_silenced_or_has_ended() {
 
     let now = Timestamp::now();
     let matchers = json!([{ "name": "alertname", "value": "Own", "isRegex": false }]);
-    let silence = json!({ "matchers": matchers, "startsAt": now, "endsAt": now + Duration::from_secs(5), "createdBy": "test", "comment": "-" });
+    let silence = json!({ "matchers": matchers, "startsAt": now, "endsAt": now + Duration::from_secs(5),
+        "createdBy": "test", "comment": "-" });
     post(&manager, "silences", silence).await;
     await_firing(&["Other"]).await;
     await_firing(&["Other", "Own"]).await;

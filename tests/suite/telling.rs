@@ -92,7 +92,9 @@ async fn an_alert_that_the_open_pages_cause_explains_is_told_and_does_not_ring()
     service.post("alerts", &firing("HighLatency", json!({ "service": "web" }))).await;
     assert_eq!(await_text(&server, "/all", "HighLatency on web").await["dedup_key"], first["dedup_key"]);
     service.post("alerts", &firing("DiskFull", json!({ "service": "db" }))).await;
-    assert_ne!(await_text(&server, "/all", "DiskFull on db").await["dedup_key"], first["dedup_key"]);
+    let apart = await_text(&server, "/all", "DiskFull on db: What DiskFull means. Also open: CPU saturation").await;
+    assert_ne!(apart["dedup_key"], first["dedup_key"]);
+    assert!(!apart.to_string().contains("Next:"), "the steps are for another fault");
 }
 
 #[tokio::test]

@@ -81,7 +81,7 @@ impl Service {
                 ..Trouble::new(headline, "It is no longer in the config.", None)
             }
         };
-        trouble.buttons.push(("Drop".into(), format!("drop {name}")));
+        trouble.buttons.push(("Drop them all".into(), format!("drop {name}")));
         Some(trouble)
     }
 

@@ -207,7 +207,7 @@ pub(super) fn firings(rows: &Rows, workloads: &Workloads, grid: Grid, config: &C
     firings
 }
 
-/// Those that were firing at `at` or after: first the ones that began in the window, and then those that fired all along.
+/// Those that were firing at `at` or after: the ones that began in the window, and the ones that fired all along.
 pub(super) fn alerts(
     rows: &Rows,
     workloads: &Workloads,
