@@ -187,8 +187,8 @@ impl<'a> Track<'a> {
     pub(super) fn ends_in_total_failure(&self) -> bool {
         let Some(full) = self.scale.full else { return false };
         let is_total = |value: &f64| match self.meaning.signal {
-            Signal::Errors => *value >= AT_LIMIT * full,
-            Signal::Availability => *value <= (1.0 - AT_LIMIT) * full,
+            Signal::Errors => is_at_the_end(*value, 1.0, full),
+            Signal::Availability => is_at_the_end(*value, -1.0, full),
             signal => signal.fills_up() && self.is_at_limit(*value),
         };
         self.values.last_chunk::<SUSTAINED>().is_some_and(|last| last.iter().all(is_total))
@@ -203,8 +203,8 @@ impl<'a> Track<'a> {
     pub(super) fn is_at_limit(&self, value: f64) -> bool {
         let Some(full) = self.limit() else { return false };
         match self.meaning.worse {
-            Worse::Down => value <= (1.0 - AT_LIMIT) * full,
-            Worse::Up | Worse::Either => value >= AT_LIMIT * full,
+            Worse::Down => is_at_the_end(value, -1.0, full),
+            Worse::Up | Worse::Either => is_at_the_end(value, 1.0, full),
         }
     }
 
@@ -252,6 +252,11 @@ impl<'a> Track<'a> {
         let expected = (spanned / step + 1.0).min(rows.len() as f64);
         (self.values.len() as f64 / expected).min(1.0).sqrt()
     }
+}
+
+/// Whether a level is nearly at the end of a scale from 0 to `full`: the top if `direction` is 1, and 0 if it is -1.
+pub(super) fn is_at_the_end(level: f64, direction: f64, full: f64) -> bool {
+    if direction > 0.0 { level >= AT_LIMIT * full } else { level <= (1.0 - AT_LIMIT) * full }
 }
 
 /// The times and values that count, after those of the predecessor where the series is of a new instance.

@@ -2,13 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{
-    baseline::Baseline,
-    gauge,
-    meter::Extent,
-    sizes::key_of,
-    thresholds::{AT_LIMIT, SOLID},
-};
+use super::{baseline::Baseline, gauge, meter::Extent, sizes::key_of, thresholds::SOLID, track::is_at_the_end};
 use crate::record::{Detail, Instrument, Levels, Measure, Shift, Shown, Sign, Signal, Unit, Watch, figures::written};
 
 const WATCHES: usize = 100;
@@ -22,15 +16,18 @@ const STEADY: f64 = 0.05;
 impl Baseline {
     /// The clear findings on these components that are harm, or a resource that can run out.
     pub(crate) fn watches(&self, components: &BTreeSet<String>) -> Vec<Watch> {
-        let own = self.clear().filter(|shift| components.contains(&shift.component));
-        let watches = own.filter(|shift| is_harm(shift)).filter_map(|shift| self.watch(shift)).take(WATCHES);
-        watches.flat_map(|watch| [of_share_of_lines(&watch), Some(watch)]).flatten().collect()
+        let watches = self.watches_of(components, |_| true);
+        watches.into_iter().flat_map(|watch| [of_share_of_lines(&watch), Some(watch)]).flatten().collect()
     }
 
     /// Those of them that are too weighty to be chance.
     pub(crate) fn solid_watches(&self, components: &BTreeSet<String>) -> Vec<Watch> {
-        let own = self.clear().filter(|shift| components.contains(&shift.component) && shift.weight >= SOLID);
-        own.filter(|shift| is_harm(shift)).filter_map(|shift| self.watch(shift)).take(WATCHES).collect()
+        self.watches_of(components, |shift| shift.weight >= SOLID)
+    }
+
+    fn watches_of(&self, components: &BTreeSet<String>, counts: impl Fn(&Shift) -> bool) -> Vec<Watch> {
+        let own = self.clear().filter(|shift| components.contains(&shift.component) && is_harm(shift) && counts(shift));
+        own.filter_map(|shift| self.watch(shift)).take(WATCHES).collect()
     }
 
     fn watch(&self, shift: &Shift) -> Option<Watch> {
@@ -92,10 +89,6 @@ pub(super) fn is_total(shift: &Shift) -> bool {
         return is_at_the_end(during, 1.0, 100.0);
     };
     is_at_the_end(levels.during, if shift.fell() { -1.0 } else { 1.0 }, full)
-}
-
-fn is_at_the_end(level: f64, direction: f64, full: f64) -> bool {
-    if direction > 0.0 { level >= AT_LIMIT * full } else { level <= (1.0 - AT_LIMIT) * full }
 }
 
 impl Watch {
