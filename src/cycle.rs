@@ -92,13 +92,13 @@ async fn steps(
     let mut diagnoses = 0;
     for at in memory.faults_by_need() {
         let reading = reading.clone();
-        let own = found.take_if(|anomaly| anomaly.incident == at).map(|anomaly| *anomaly.baseline);
+        let own = found.take_if(|anomaly| anomaly.incident == at).map(|anomaly| *anomaly.analysis);
         let has_time = diagnoses < DIAGNOSES_A_CYCLE;
         let follow =
             move |memory: &mut Memory, config: &Config| memory.follow(at, &reading, own, has_time, config, now);
-        if let Some(baseline) = compute(engine, memory, follow).await {
+        if let Some(analysis) = compute(engine, memory, follow).await {
             let begun = Report { cycle_id: report.cycle_id.clone(), ..Report::begin(engine.reasoner.name()) };
-            memory.incidents[at].take_report(diagnose(engine, Arc::new(baseline), begun).await);
+            memory.incidents[at].take_report(diagnose(engine, Arc::new(analysis), begun).await);
             diagnoses += 1;
         }
     }

@@ -32,6 +32,7 @@
 mod backtest;
 mod blackboard;
 mod cache;
+mod cause;
 mod cli;
 mod client;
 mod config;
@@ -44,7 +45,6 @@ mod engine;
 mod eval;
 mod executor;
 mod http;
-mod hypothesis;
 mod incident;
 mod mcp;
 mod notify;
@@ -60,6 +60,7 @@ mod render;
 mod service;
 mod source;
 mod store;
+mod system;
 
 /// The attribute that an implementation of [`Source`] or [`Reasoner`] needs.
 pub use async_trait::async_trait;
@@ -71,13 +72,14 @@ pub use config::{
 };
 pub use corpus::Corpus;
 pub use cycle::run_cycle;
-pub use detect::Baseline;
+pub use detect::Analysis as Baseline;
 pub use engine::Engine;
 /// The type of every time in this API.
 pub use jiff::Timestamp;
 pub use question::ask;
 pub use reasoner::{
-    Finding, Meter, OfflineReasoner, Plan, Reasoner, ReasonerError, Research, Step, Subtask, Synthesis, Task, Verdict,
+    Meter, Notes as Finding, OfflineReasoner, Plan, Reasoner, ReasonerError, Research, Step, Subtask, Synthesis, Task,
+    Verdict,
 };
 pub use record::{
     Alert, Anomaly, AnomalyType, Answer, AnswerVerdict, BoardConflict, Change, Claim, ClaimId, CloserLooks, Condition,

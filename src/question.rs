@@ -45,7 +45,7 @@ pub(crate) async fn ask_about(
         tidy(&mut telemetry, &config);
         Some(Arc::new(compare(telemetry, window?, &config)))
     };
-    let about = About { baseline: pool::compute(compared).await, report };
+    let about = About { analysis: pool::compute(compared).await, report };
     answer(engine, question, Some(Arc::new(about)), board).await
 }
 

@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::entry::{Entry, Passage, Reading};
+use super::entry::{Entry, Passage, ResearchCall};
 use crate::record::{BoardConflict, Retraction};
 
 /// What earlier questions found. A later question on the same topic and the same passages reuses it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Board {
     pub(super) findings: Vec<Entry>,
-    pub(super) readings: Vec<Reading>,
+    pub(super) readings: Vec<ResearchCall>,
     /// Pairs of keys, the earlier first.
     pub(super) conflicts: Vec<[String; 2]>,
 }

@@ -39,7 +39,7 @@ pub(super) struct Passage {
 
 /// One research call: what it was asked, what it read, and what it found.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Reading {
+pub(super) struct ResearchCall {
     pub(super) reasoner: String,
     pub(super) topic: BTreeSet<String>,
     pub(super) passages: BTreeSet<Passage>,

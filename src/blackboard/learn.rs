@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
     board::Board,
-    entry::{Citation, Entry, Passage, Reading},
+    entry::{Citation, Entry, Passage, ResearchCall},
     likeness::{assertions, asserts_the_same, contradict, near_identical},
 };
 use crate::{
@@ -30,7 +30,7 @@ impl Board {
             let derived_from: BTreeSet<String> = shown.flatten().cloned().collect();
             let entries = step.statements.iter().filter_map(|statement| entry_for(statement, step, &derived_from));
             let keys: Vec<String> = entries.map(|entry| self.add(entry, &step.subtask.question)).collect();
-            self.add_reading(Reading {
+            self.add_reading(ResearchCall {
                 reasoner: reasoner.to_owned(),
                 topic: topic(&step.subtask.question),
                 passages,
@@ -69,7 +69,7 @@ impl Board {
         on_topic.filter(|old| contradict(&assertions(&old.answer), &asserted)).map(|old| old.key.clone()).collect()
     }
 
-    fn add_reading(&mut self, reading: Reading) {
+    fn add_reading(&mut self, reading: ResearchCall) {
         // One that found nothing is not kept, since a model may do better next time.
         if !reading.findings.is_empty() && !self.readings.contains(&reading) {
             self.readings.push(reading);

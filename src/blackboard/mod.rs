@@ -16,7 +16,7 @@ use std::sync::{
 use self::once::Once;
 pub use self::{board::Board, file::BoardError};
 use crate::{
-    reasoner::{Finding, Research, Tokens},
+    reasoner::{Notes, Research, Tokens},
     record::{Document, MemoryUsage, Probe},
 };
 
@@ -31,7 +31,7 @@ pub(crate) struct ResearchKey {
 /// One cycle's view: identical probes and research calls run once, and earlier findings are reused by topic.
 pub(crate) struct Blackboard {
     pub(crate) probes: Once<Probe, Arc<Vec<Document>>>,
-    pub(crate) research: Once<ResearchKey, (Finding, Tokens)>,
+    pub(crate) research: Once<ResearchKey, (Notes, Tokens)>,
     remembered: Board,
     recalled: AtomicU64,
 }
@@ -41,7 +41,7 @@ impl Blackboard {
         Self { probes: Once::default(), research: Once::default(), remembered, recalled: AtomicU64::new(0) }
     }
 
-    pub(crate) fn recall(&self, reasoner: &str, request: &Research) -> Option<Finding> {
+    pub(crate) fn recall(&self, reasoner: &str, request: &Research) -> Option<Notes> {
         let finding = self.remembered.recall(reasoner, request)?;
         self.recalled.fetch_add(1, Relaxed);
         Some(finding)

@@ -2,12 +2,12 @@
 
 use super::{
     board::Board,
-    entry::{Citation, Entry, Passage, Reading},
+    entry::{Citation, Entry, Passage, ResearchCall},
     likeness::jaccard,
 };
 use crate::{
     corpus::topic,
-    reasoner::{Finding, Research},
+    reasoner::{Notes, Research},
     record::{Evidence, SourceRecord, Statement},
 };
 
@@ -16,20 +16,20 @@ const SAME_TOPIC: f64 = 0.5;
 
 impl Board {
     /// An earlier finding on this topic, if its research read every passage that this one would.
-    pub(super) fn recall(&self, reasoner: &str, request: &Research) -> Option<Finding> {
+    pub(super) fn recall(&self, reasoner: &str, request: &Research) -> Option<Notes> {
         let reading = self.nearest_reading(reasoner, request)?;
         let sources = &request.sources;
         let mut entries: Vec<&Entry> = reading.findings.iter().filter_map(|key| self.entry(key)).collect();
         // The statements follow the order of today's sources, as those of fresh research would.
         entries.sort_by_key(|entry| entry.evidence.first().and_then(|cited| place_of(cited, sources)));
-        Some(Finding::new(entries.into_iter().filter_map(|entry| restated(entry, sources)).collect()))
+        Some(Notes::new(entries.into_iter().filter_map(|entry| restated(entry, sources)).collect()))
     }
 
     /// Of the readings that could stand in for `request`, the one whose question was most like it.
-    fn nearest_reading(&self, reasoner: &str, request: &Research) -> Option<&Reading> {
+    fn nearest_reading(&self, reasoner: &str, request: &Research) -> Option<&ResearchCall> {
         let offered = Passage::all_in(&request.sources).filter(|passages| !passages.is_empty())?;
         let asked = topic(&request.question);
-        let has_read_enough = |reading: &Reading| {
+        let has_read_enough = |reading: &ResearchCall| {
             offered.is_subset(&reading.passages) || self.old_reading_holds(reading, &request.sources)
         };
         self.readings
@@ -43,7 +43,7 @@ impl Board {
 
     /// A reading of an earlier release saw passages that were cut otherwise, so it never matches today's. It holds if
     /// the sources still have every quote of its first finding.
-    fn old_reading_holds(&self, reading: &Reading, sources: &[SourceRecord]) -> bool {
+    fn old_reading_holds(&self, reading: &ResearchCall, sources: &[SourceRecord]) -> bool {
         if reading.read_neighbours {
             return false;
         }

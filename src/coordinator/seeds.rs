@@ -8,11 +8,11 @@ use tracing::Instrument;
 
 use super::forks::panic_message;
 use crate::{
+    cause,
     config::{Budget, Config, Hypothesis, HypothesisMode, Redactor},
     corpus::topic,
-    detect::Baseline,
+    detect::Analysis,
     executor::{Executor, Ledger},
-    hypothesis,
     reasoner::Task,
     record::TraceStep,
 };
@@ -28,16 +28,16 @@ pub(crate) struct Seeds {
 }
 
 impl Seeds {
-    pub(crate) async fn new(executor: &Arc<Executor>, baseline: &Arc<Baseline>) -> Self {
+    pub(crate) async fn new(executor: &Arc<Executor>, analysis: &Arc<Analysis>) -> Self {
         let config = &executor.config;
         if config.agent_hypothesis_mode != HypothesisMode::Llm || config.agent_diagnostic_forks == 1 {
-            return Self::of(hypothesis::seeds(config, baseline), config, baseline);
+            return Self::of(cause::seeds(config, analysis), config, analysis);
         }
         let ledger = Arc::new(executor.ledger(None, config.budget));
-        let seeds = match proposed_hypotheses(executor, baseline, &ledger).await {
-            Ok(proposed) => Self::of(proposed, config, baseline),
+        let seeds = match proposed_hypotheses(executor, analysis, &ledger).await {
+            Ok(proposed) => Self::of(proposed, config, analysis),
             Err(reason) => {
-                let mut seeds = Self::of(hypothesis::seeds(config, baseline), config, baseline);
+                let mut seeds = Self::of(cause::seeds(config, analysis), config, analysis);
                 let note = format!("The hypotheses are those of map mode, since the reasoner gave none: {reason}.");
                 seeds.notes.push(Redactor::new(config).mask(&note));
                 seeds
@@ -46,7 +46,7 @@ impl Seeds {
         Self { budget: ledger.left(), trace: ledger.take_trace(), ..seeds }
     }
 
-    fn of(mut hypotheses: Vec<Hypothesis>, config: &Config, baseline: &Arc<Baseline>) -> Self {
+    fn of(mut hypotheses: Vec<Hypothesis>, config: &Config, analysis: &Arc<Analysis>) -> Self {
         let mut seeds = Self {
             tasks: Vec::new(),
             untested: Vec::new(),
@@ -56,7 +56,7 @@ impl Seeds {
         };
         let wanted = config.agent_diagnostic_forks;
         if wanted == 1 {
-            seeds.tasks.push(Task::diagnose(0, None, baseline.clone()));
+            seeds.tasks.push(Task::diagnose(0, None, analysis.clone()));
             return seeds;
         }
         let count = wanted.min(hypotheses.len());
@@ -67,7 +67,7 @@ impl Seeds {
         }
         seeds.untested = hypotheses.split_off(count).into_iter().map(|hypothesis| hypothesis.statement).collect();
         for (fork, hypothesis) in hypotheses.into_iter().enumerate() {
-            seeds.tasks.push(Task::diagnose(fork, Some(hypothesis), baseline.clone()));
+            seeds.tasks.push(Task::diagnose(fork, Some(hypothesis), analysis.clone()));
         }
         seeds
     }
@@ -76,11 +76,11 @@ impl Seeds {
 /// Asks the reasoner in a task of its own, so that a panic or a hang costs only its proposals.
 async fn proposed_hypotheses(
     executor: &Arc<Executor>,
-    baseline: &Arc<Baseline>,
+    analysis: &Arc<Analysis>,
     ledger: &Arc<Ledger>,
 ) -> Result<Vec<Hypothesis>, String> {
     let deadline = executor.config.fork_deadline();
-    let task = Task::diagnose(0, None, baseline.clone());
+    let task = Task::diagnose(0, None, analysis.clone());
     let executor = executor.clone();
     let ledger = ledger.clone();
     let asking = async move { executor.hypothesize(&task, &ledger).await };

@@ -3,7 +3,7 @@
 use std::{cmp::Reverse, collections::BTreeSet, sync::LazyLock};
 
 use super::{documents::Corpus, file::File, parse::Parsed, ranking::Hit, terms};
-use crate::record::{Alert, AnomalyType, Document, ProbeStatus, Tool, digest};
+use crate::record::{Alert, AnomalyType, Document, ProbeStatus, Tool, digest, letters};
 
 /// The most passages that are given as steps.
 const STEPS: usize = 4;
@@ -47,11 +47,6 @@ fn fault_words(kind: AnomalyType) -> &'static str {
 
 fn stems(text: &str) -> impl Iterator<Item = String> {
     terms::words(text).filter_map(terms::term)
-}
-
-/// `HighErrorRate`, `high-error-rate` and `High error rate` are one name.
-fn letters(name: &str) -> String {
-    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 /// A step that only points to a runbook, for one that is not in the corpus.

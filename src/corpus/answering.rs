@@ -21,7 +21,7 @@ const NEAR_BEST: f64 = 0.7;
 
 /// An excerpt that may answer the question.
 #[derive(Default)]
-pub(super) struct Candidate {
+pub(super) struct Contender {
     pub(super) file: usize,
     pub(super) excerpt: usize,
     /// The heading and the text are in lower case.
@@ -38,7 +38,7 @@ pub(super) struct Candidate {
     pub(super) judgement: Option<f64>,
 }
 
-impl Candidate {
+impl Contender {
     /// `rarity` is about the weight of a term that only one excerpt has, so the words count in units of such a term.
     /// One that stands out by its meaning covers the question, whatever words it has.
     fn evidence(&self, rarity: f64) -> f64 {
@@ -73,19 +73,19 @@ fn exact_names(question: &str) -> Vec<String> {
 
 pub(super) enum Choice<'a> {
     /// They keep the order of the candidates.
-    Answers(Vec<&'a Candidate>),
+    Answers(Vec<&'a Contender>),
     NoAnswer {
         /// The first candidate, if it came near to answering.
-        nearest: Option<&'a Candidate>,
+        nearest: Option<&'a Contender>,
     },
 }
 
 /// `excerpts` is how many the whole corpus has.
-pub(super) fn choose<'a>(question: &str, candidates: &'a [Candidate], excerpts: usize) -> Choice<'a> {
+pub(super) fn choose<'a>(question: &str, candidates: &'a [Contender], excerpts: usize) -> Choice<'a> {
     let names = exact_names(question);
     let rarity = (excerpts.max(2) as f64).ln();
     let bar = bar(rarity);
-    let evidence = |candidate: &Candidate| {
+    let evidence = |candidate: &Contender| {
         let is_its_definition = !names.is_empty() && names.iter().all(|name| candidate.heading.contains(name));
         candidate.evidence(rarity).max(if is_its_definition { bar } else { 0.0 })
     };
@@ -99,8 +99,8 @@ pub(super) fn choose<'a>(question: &str, candidates: &'a [Candidate], excerpts: 
 }
 
 /// The first few candidates that have all the `names`, each text only once.
-fn leading<'a>(candidates: &'a [Candidate], names: &[String]) -> Vec<&'a Candidate> {
-    let mut leading: Vec<&Candidate> = Vec::new();
+fn leading<'a>(candidates: &'a [Contender], names: &[String]) -> Vec<&'a Contender> {
+    let mut leading: Vec<&Contender> = Vec::new();
     for candidate in candidates {
         let has_names = names.iter().all(|name| candidate.text.contains(name));
         let is_new = leading.iter().all(|known| known.text != candidate.text);

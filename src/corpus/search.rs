@@ -6,7 +6,7 @@ use anyhow::Result;
 use foldhash::HashMap;
 
 use super::{
-    answering::{self, Candidate, Choice, NEAR_BY_CHANCE},
+    answering::{self, Choice, Contender, NEAR_BY_CHANCE},
     documents::Corpus,
     meaning::Neighbour,
     ranking::Hit,
@@ -51,7 +51,7 @@ impl Corpus {
     /// Without the question's `vector`, the search is by words alone.
     pub(crate) fn answers(&self, question: &str, vector: Option<&[f32]>) -> Vec<Document> {
         let document =
-            |found: &Candidate| self.document(found.file, self.file(found.file).parsed.passages_of(found.excerpt));
+            |found: &Contender| self.document(found.file, self.file(found.file).parsed.passages_of(found.excerpt));
         let candidates = self.candidates(question, vector);
         match answering::choose(question, &candidates, self.index().len()) {
             Choice::Answers(answers) => answers.into_iter().map(document).collect(),
@@ -63,9 +63,9 @@ impl Corpus {
     }
 
     /// The best of both searches, the most promising first.
-    fn candidates(&self, question: &str, vector: Option<&[f32]>) -> Vec<Candidate> {
+    fn candidates(&self, question: &str, vector: Option<&[f32]>) -> Vec<Contender> {
         let mut candidates = self.found_by_either_search(question, vector);
-        let place = |candidate: &Candidate| (candidate.file, candidate.excerpt);
+        let place = |candidate: &Contender| (candidate.file, candidate.excerpt);
         candidates.sort_by(|one, other| other.merit.total_cmp(&one.merit).then(place(one).cmp(&place(other))));
         candidates.truncate(CANDIDATES);
 
@@ -89,16 +89,16 @@ impl Corpus {
     }
 
     /// Each excerpt once, with the merits of its places in the two searches added up.
-    fn found_by_either_search(&self, question: &str, vector: Option<&[f32]>) -> Vec<Candidate> {
-        let mut found: HashMap<(usize, usize), Candidate> = HashMap::default();
+    fn found_by_either_search(&self, question: &str, vector: Option<&[f32]>) -> Vec<Contender> {
+        let mut found: HashMap<(usize, usize), Contender> = HashMap::default();
         for (place, hit) in self.index().search(question, |_| true).into_iter().enumerate() {
             let Hit { file, excerpt, score, coverage } = hit;
-            let candidate = Candidate { file, excerpt, score, coverage, merit: merit(place), ..Candidate::default() };
+            let candidate = Contender { file, excerpt, score, coverage, merit: merit(place), ..Contender::default() };
             found.insert((file, excerpt), candidate);
         }
         for (place, Neighbour { file, excerpt, standing }) in self.neighbours(vector).into_iter().enumerate() {
             let candidate =
-                found.entry((file, excerpt)).or_insert_with(|| Candidate { file, excerpt, ..Candidate::default() });
+                found.entry((file, excerpt)).or_insert_with(|| Contender { file, excerpt, ..Contender::default() });
             // One that stands far out must not lose to those that are middling in both searches.
             candidate.merit += merit(place) * (standing - NEAR_BY_CHANCE).max(1.0);
             candidate.standing = standing;
@@ -121,6 +121,6 @@ fn merit(place: usize) -> f64 {
 }
 
 /// The searches' merit and the judge's points, on one scale.
-fn promise(candidate: &Candidate) -> f64 {
+fn promise(candidate: &Contender) -> f64 {
     MERIT_IN_POINTS * candidate.merit + candidate.judgement.unwrap_or(0.0)
 }

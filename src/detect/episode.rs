@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use super::{
     blips,
+    metrics::track::Track,
     statistics::lowest,
     thresholds::{LAG_MS, LONG, MIN_BASELINE, PAUSE_MS, SUSTAINED},
     time::Period,
-    track::Track,
 };
-use crate::record::Shift;
+use crate::record::Finding;
 
 pub(super) const MIN_POINTS: usize = MIN_BASELINE + SUSTAINED;
 
@@ -18,13 +18,13 @@ pub(super) struct Episode {
     pub(super) start: i64,
     /// `None` while it lasts.
     pub(super) end: Option<i64>,
-    /// On the scale of a shift's urgency.
+    /// On the scale of a finding's urgency.
     pub(super) strength: f64,
 }
 
 impl Episode {
-    pub(super) fn open_ended(shift: &Shift) -> Self {
-        Self { start: shift.since.as_millisecond(), end: None, strength: shift.strength }
+    pub(super) fn open_ended(finding: &Finding) -> Self {
+        Self { start: finding.since.as_millisecond(), end: None, strength: finding.strength }
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{
     episode::Episode,
     thresholds::{MIN_BASELINE, MISSED, PAUSE_MS},
-    visit::Visit,
+    traces::visit::Visit,
 };
 
 pub(super) fn episodes(visits: &[Visit<'_>]) -> Vec<Episode> {

@@ -1,15 +1,14 @@
 //! Judges one reading: whether there is an incident, when it began and ended, and what moved in it.
 
 use super::{
-    baseline::Baseline,
+    analysis::Analysis,
+    cluster::objects::Objects,
     episode::{self, Episode},
-    history::History,
-    objects::Objects,
+    history::{History, vetting::Vetted},
     survey::Survey,
     thresholds::HELD_MS,
     time::{Period, timestamp},
     verdict::Detection,
-    vetting::Vetted,
 };
 use crate::{
     config::Config,
@@ -42,9 +41,9 @@ pub(crate) fn detect_or_ask(
 }
 
 /// The baseline for a window that is already known, as when a saved report is checked.
-pub(crate) fn compare(telemetry: Telemetry, window: Window, config: &Config) -> Baseline {
+pub(crate) fn compare(telemetry: Telemetry, window: Window, config: &Config) -> Analysis {
     let findings = Survey::new(&telemetry, config).findings(window);
-    Baseline::new(telemetry, window, findings, config)
+    Analysis::new(telemetry, window, findings, config)
 }
 
 fn judge(
@@ -73,15 +72,15 @@ fn judge(
     };
     let window = Window { onset: timestamp(incident.first), end: timestamp(incident.last) };
     let findings = survey.findings(window);
-    let mut baseline = Baseline::new(telemetry, window, findings, config);
-    baseline.leaps = vetted.gauges_of_leaps_in(incident);
+    let mut analysis = Analysis::new(telemetry, window, findings, config);
+    analysis.leaps = vetted.gauges_of_leaps_in(incident);
     if vetted.has_little_history {
-        baseline.telemetry.notes.push(LITTLE_HISTORY.into());
+        analysis.telemetry.notes.push(LITTLE_HISTORY.into());
     }
     if let Some(alert) = alert {
-        note_uncovered_alert(&mut baseline.telemetry, alert, data);
+        note_uncovered_alert(&mut analysis.telemetry, alert, data);
     }
-    Ok(Detection::Anomalous(Box::new(baseline)))
+    Ok(Detection::Anomalous(Box::new(analysis)))
 }
 
 /// The episodes of series that their own past does not make usual, or the names of those whose past is needed.

@@ -1,9 +1,9 @@
 //! Matches findings to the faults that a product's file describes.
 
-use super::{baseline::Baseline, thresholds::DOUBT};
+use super::{analysis::Analysis, thresholds::DOUBT};
 use crate::{
     config::{KnownFault, Product},
-    record::{Detail, Shift},
+    record::{Detail, Finding},
 };
 
 /// A finding that a product's file explains.
@@ -11,11 +11,11 @@ use crate::{
 pub(crate) struct Recognized<'a> {
     pub(crate) product: &'a Product,
     pub(crate) fault: &'a KnownFault,
-    pub(crate) finding: &'a Shift,
+    pub(crate) finding: &'a Finding,
 }
 
-impl Baseline {
-    pub(crate) fn recognize<'a>(&'a self, finding: &'a Shift) -> Option<Recognized<'a>> {
+impl Analysis {
+    pub(crate) fn recognize<'a>(&'a self, finding: &'a Finding) -> Option<Recognized<'a>> {
         let (product, fault) = match &finding.detail {
             Detail::Level(levels) => {
                 let metric = &self.telemetry.series[levels.series].metric;
@@ -36,8 +36,8 @@ impl Baseline {
     /// Of the known faults that these findings show about as clearly as `lead` shows its own, the deepest.
     pub(crate) fn deepest_known<'a>(
         &'a self,
-        lead: &Shift,
-        findings: impl Iterator<Item = &'a Shift>,
+        lead: &Finding,
+        findings: impl Iterator<Item = &'a Finding>,
     ) -> Option<Recognized<'a>> {
         let known = findings
             .filter(|finding| finding.weight >= DOUBT * lead.weight)

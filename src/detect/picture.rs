@@ -1,8 +1,8 @@
 //! Picks from a baseline what a page draws.
 
-use super::baseline::Baseline;
+use super::analysis::Analysis;
 use crate::record::{
-    Chart, Claim, Detail, Levels, Measure, Picture, Points, Report, Shift, Suspect, Unit, clip, counted,
+    Chart, Claim, Detail, Finding, Levels, Measure, Picture, Points, Report, Suspect, Unit, clip, counted,
 };
 
 const CHARTS: usize = 24;
@@ -12,7 +12,7 @@ const CHANGES: usize = 20;
 /// Enough of a log line to tell its chart from the next.
 const EXAMPLE_BYTES: usize = 110;
 
-impl Baseline {
+impl Analysis {
     /// `suspects` has every component, the most suspect first.
     pub(crate) fn picture(&self, report: &Report, suspects: &[Suspect]) -> Picture {
         let mut changes = self.telemetry.changes.clone().unwrap_or_default();
@@ -47,7 +47,7 @@ impl Baseline {
         for claim in leading.filter_map(|id| report.claim(id)).chain(&report.claims) {
             let Some(cited) = claim.evidence.first() else { continue };
             let Some(document) = report.source(&cited.source_id).map(|source| &source.document) else { continue };
-            let Some(chart) = document.shift_at(&cited.quote).and_then(|shift| self.chart(shift)) else {
+            let Some(chart) = document.finding_at(&cited.quote).and_then(|finding| self.chart(finding)) else {
                 undrawn.extend(document.component.as_ref().map(|component| (claim, component)));
                 continue;
             };
@@ -65,11 +65,11 @@ impl Baseline {
         charts
     }
 
-    fn chart(&self, shift: &Shift) -> Option<Chart> {
-        let Shift { component, name, .. } = shift;
+    fn chart(&self, finding: &Finding) -> Option<Chart> {
+        let Finding { component, name, .. } = finding;
         let of_log =
             |what: &str, example: &str| format!("{component} log, {what} like: {}", clip(example, EXAMPLE_BYTES));
-        let chart = match &shift.detail {
+        let chart = match &finding.detail {
             Detail::Level(levels) => self.of_series(name, levels)?,
             Detail::Log { before, during, example, over_time, .. } => {
                 let onset = self.window.onset.as_millisecond();
@@ -117,8 +117,8 @@ impl Baseline {
 }
 
 /// Keeps of each stretch the point furthest from the baseline, so that no spike is lost.
-fn thinned(points: Points, baseline: f64) -> Points {
-    let distance = |(_, value): &(i64, f64)| (value - baseline).abs();
+fn thinned(points: Points, analysis: f64) -> Points {
+    let distance = |(_, value): &(i64, f64)| (value - analysis).abs();
     let stretches = points.chunks(points.len().div_ceil(POINTS).max(1));
     stretches.filter_map(|stretch| stretch.iter().copied().max_by(|a, b| distance(a).total_cmp(&distance(b)))).collect()
 }

@@ -8,7 +8,7 @@ use super::{
     thresholds::{CLEAR, DOUBT, MISSED},
     time::{seconds_with_lines, timestamp},
 };
-use crate::record::{Condition, Detail, LogLine, Series, Shift, Signal, Telemetry, Tool};
+use crate::record::{Condition, Detail, Finding, LogLine, Series, Signal, Telemetry, Tool};
 
 /// When one component's series or log began and ended.
 struct Reporting {
@@ -57,12 +57,12 @@ fn regular_step(series: &Series) -> Option<i64> {
 }
 
 /// The components that have stopped reporting or logging.
-pub(super) fn silent(telemetry: &Telemetry) -> Vec<Shift> {
+pub(super) fn silent(telemetry: &Telemetry) -> Vec<Finding> {
     [silent_metrics(&telemetry.series), silent_logs(&telemetry.logs)].concat()
 }
 
 /// Components whose series all reported without a gap and then stopped, while others went on.
-fn silent_metrics(all: &[Series]) -> Vec<Shift> {
+fn silent_metrics(all: &[Series]) -> Vec<Finding> {
     let mut components: BTreeMap<&str, Vec<&Series>> = BTreeMap::new();
     for series in all {
         components.entry(&series.component).or_default().push(series);
@@ -73,12 +73,12 @@ fn silent_metrics(all: &[Series]) -> Vec<Shift> {
 }
 
 /// Components that logged steadily and then stopped, while others went on.
-fn silent_logs(logs: &BTreeMap<String, Vec<LogLine>>) -> Vec<Shift> {
+fn silent_logs(logs: &BTreeMap<String, Vec<LogLine>>) -> Vec<Finding> {
     let reporting = logs.iter().filter_map(|(name, lines)| Some((name.as_str(), Reporting::of_log(lines)?)));
     silences(reporting.collect(), Tool::Logs)
 }
 
-fn silences(all: Vec<(&str, Reporting)>, tool: Tool) -> Vec<Shift> {
+fn silences(all: Vec<(&str, Reporting)>, tool: Tool) -> Vec<Finding> {
     let mut ends: Vec<(i64, i64)> = all.iter().map(|(_, reporting)| (reporting.last, reporting.first)).collect();
     ends.sort_unstable();
     let Some((&newest, &middle)) = ends.last().zip(ends.get(ends.len() / 2)) else { return Vec::new() };
@@ -92,7 +92,7 @@ fn silences(all: Vec<(&str, Reporting)>, tool: Tool) -> Vec<Shift> {
         let had_lasted = tool == Tool::Metrics || reporting.last - reporting.first >= missing / 2;
         had_lasted && reporting.longest_pause.is_some_and(is_shorter)
     };
-    let shift = |(component, reporting): (&str, Reporting)| Shift {
+    let finding = |(component, reporting): (&str, Reporting)| Finding {
         component: component.to_owned(),
         signal: Signal::Availability,
         name: component.to_owned(),
@@ -102,12 +102,12 @@ fn silences(all: Vec<(&str, Reporting)>, tool: Tool) -> Vec<Shift> {
         since: timestamp(reporting.due),
         detail: Detail::Silence(tool),
     };
-    all.into_iter().filter(|(_, reporting)| is_silent(reporting)).map(shift).collect()
+    all.into_iter().filter(|(_, reporting)| is_silent(reporting)).map(finding).collect()
 }
 
 /// A harmful state is as strong as a clear move, and one that is a fault of the component itself a little stronger.
-pub(super) fn conditions(all: &[Condition]) -> impl Iterator<Item = Shift> {
-    all.iter().map(|condition| Shift {
+pub(super) fn conditions(all: &[Condition]) -> impl Iterator<Item = Finding> {
+    all.iter().map(|condition| Finding {
         component: condition.component.clone(),
         signal: condition.signal,
         name: condition.component.clone(),

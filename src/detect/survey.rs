@@ -5,21 +5,27 @@ use rayon::prelude::*;
 use super::{
     episode::{self, Episode},
     failures,
-    history::History,
+    history::{
+        History,
+        vetting::{self, Doubtful},
+    },
     logs::Log,
-    peers,
-    related::{self, Related},
+    metrics::{
+        peers,
+        related::{self, Related},
+        track::Track,
+    },
     states,
     thresholds::{CLEAR, DOUBT, LONG, PAUSE_MS, SUSTAINED, UNVOUCHED},
     time::Period,
-    traces,
-    track::Track,
-    vetting::{self, Candidate},
-    visit::{self, Visit},
+    traces::{
+        self,
+        visit::{self, Visit},
+    },
 };
 use crate::{
     config::{Config, Rules, Worse, words},
-    record::{Shift, Signal, Telemetry},
+    record::{Finding, Signal, Telemetry},
 };
 
 /// Telemetry with its names understood and its logs sorted into patterns.
@@ -31,7 +37,7 @@ pub(super) struct Survey<'a> {
     peer_strays: Vec<f64>,
     pub(super) logs: Vec<Log<'a>>,
     pub(super) visits: Vec<Visit<'a>>,
-    pub(super) silences: Vec<Shift>,
+    pub(super) silences: Vec<Finding>,
 }
 
 impl<'a> Survey<'a> {
@@ -107,17 +113,17 @@ impl<'a> Survey<'a> {
     }
 
     /// With no alert, the series that look wrong and must be held against their past, by component.
-    pub(super) fn suspects(&self, history: &History) -> Vec<Vec<Candidate<'a>>> {
+    pub(super) fn suspects(&self, history: &History) -> Vec<Vec<Doubtful<'a>>> {
         let bar = self.bar(UNVOUCHED);
         let candidates = self.watched().filter_map(|(track, directions)| {
             let sighting = episode::in_track(&track, &directions).filter(|seen| clears(bar, &seen.episode, &track));
-            Candidate::new(track, directions, sighting, history)
+            Doubtful::new(track, directions, sighting, history)
         });
         vetting::suspects(candidates.collect())
     }
 
     /// The series whose past is needed to judge these suspects.
-    pub(super) fn names_to_ask_for(&self, suspects: &[Vec<Candidate<'_>>], history: &History) -> Vec<String> {
+    pub(super) fn names_to_ask_for(&self, suspects: &[Vec<Doubtful<'_>>], history: &History) -> Vec<String> {
         let mut places = Vec::new();
         for at in vetting::to_ask_for(suspects, history) {
             places.push(at);
@@ -134,7 +140,7 @@ impl<'a> Survey<'a> {
         let slow = traces::episodes(&self.visits).into_iter().filter(|episode| episode.strength >= bar);
 
         let states = self.silences.iter().cloned().chain(states::conditions(&self.telemetry.conditions));
-        let stated = states.map(|shift| Episode::open_ended(&shift));
+        let stated = states.map(|finding| Episode::open_ended(&finding));
         let logged = self.logs.iter().flat_map(|log| log.episodes(data));
         let others = stated.chain(logged).chain(failures::episodes(&self.visits));
         slow.chain(others.filter(|episode| episode.strength >= CLEAR)).collect()

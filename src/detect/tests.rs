@@ -32,9 +32,9 @@ fn run(telemetry: Telemetry) -> Detection {
 }
 
 #[track_caller]
-fn anomalous(telemetry: Telemetry) -> Baseline {
+fn anomalous(telemetry: Telemetry) -> Analysis {
     match run(telemetry) {
-        Detection::Anomalous(baseline) => *baseline,
+        Detection::Anomalous(analysis) => *analysis,
         other => panic!("{other:?}"),
     }
 }
@@ -69,8 +69,8 @@ fn spikes_drops_and_moves_from_a_constant_baseline_are_found_at_their_onset() {
     ];
     for (series, expected) in cases {
         let name = series.name.clone();
-        let baseline = anomalous(of([series]));
-        assert_eq!((baseline.anomaly().anomaly_type, baseline.window.onset), (expected, minute(40)), "{name}");
+        let analysis = anomalous(of([series]));
+        assert_eq!((analysis.anomaly().anomaly_type, analysis.window.onset), (expected, minute(40)), "{name}");
     }
 }
 
@@ -86,8 +86,8 @@ fn no_earlier_blip_hides_harm_that_lasts() {
         for height in heights {
             for blips in [&[0][..], &[25], &[12, 13], &[5, 20, 35]] {
                 let before = |n| if blips.contains(&n) { height } else { usual };
-                let baseline = anomalous(of([series(name, |n| if n < 40 { before(n) } else { faulty })]));
-                let found = (baseline.anomaly().anomaly_type, baseline.window.onset);
+                let analysis = anomalous(of([series(name, |n| if n < 40 { before(n) } else { faulty })]));
+                let found = (analysis.anomaly().anomaly_type, analysis.window.onset);
                 assert_eq!(found, (expected, minute(40)), "{name} with {height} at {blips:?}");
             }
         }
@@ -134,23 +134,23 @@ fn harmless_shapes_are_healthy() {
 #[test]
 fn a_counter_is_judged_by_its_rate_across_a_reset() {
     let total = |n: i64| (if n < 20 { 9000 + n * 6 } else { (n - 19) * 6 + (n - 39).max(0) * 594 }) as f64;
-    let baseline = anomalous(of([series("a_errors-total", total)]));
-    let anomaly = baseline.anomaly();
+    let analysis = anomalous(of([series("a_errors-total", total)]));
+    let anomaly = analysis.anomaly();
     assert_eq!((anomaly.detected_at, anomaly.baseline, anomaly.observed_value), (minute(40), Some(0.1), Some(10.0)));
 }
 
 #[test]
 fn a_slow_leak_is_found() {
-    let baseline = anomalous(of([series("a_memory", |n| 1e9 + (n - 20).max(0) as f64 * 3e7)]));
-    assert_eq!(baseline.anomaly().anomaly_type, AnomalyType::MemoryPressure);
-    assert!((minute(20)..minute(27)).contains(&baseline.window.onset));
+    let analysis = anomalous(of([series("a_memory", |n| 1e9 + (n - 20).max(0) as f64 * 3e7)]));
+    assert_eq!(analysis.anomaly().anomaly_type, AnomalyType::MemoryPressure);
+    assert!((minute(20)..minute(27)).contains(&analysis.window.onset));
 }
 
 #[test]
 fn an_incident_that_is_over_ends_where_it_recovered() {
-    let baseline = anomalous(of([series("a_latency", |n| if (20..26).contains(&n) { 900.0 } else { 100.0 })]));
+    let analysis = anomalous(of([series("a_latency", |n| if (20..26).contains(&n) { 900.0 } else { 100.0 })]));
     assert_eq!(
-        (baseline.window.onset, baseline.window.end, baseline.anomaly().observed_value),
+        (analysis.window.onset, analysis.window.end, analysis.anomaly().observed_value),
         (minute(20), minute(25), Some(900.0))
     );
 }
@@ -165,21 +165,21 @@ fn no_data_and_too_little_data_are_blind() {
 
 #[test]
 fn a_late_alert_does_not_make_the_fault_part_of_the_baseline() {
-    let baseline = anomalous(Telemetry { alerts: vec![Alert::new(minute(57))], ..of([step("a_cpu", 30.0, 90.0)]) });
-    assert_eq!(baseline.window.onset, minute(40));
+    let analysis = anomalous(Telemetry { alerts: vec![Alert::new(minute(57))], ..of([step("a_cpu", 30.0, 90.0)]) });
+    assert_eq!(analysis.window.onset, minute(40));
 }
 
 #[test]
 fn an_alert_outside_the_data_is_a_blind_spot() {
-    let baseline = anomalous(Telemetry { alerts: vec![Alert::new(minute(500))], ..of([step("a_cpu", 30.0, 30.0)]) });
-    assert!(baseline.telemetry.blind_spots[0].contains("does not cover the start of the alert"));
+    let analysis = anomalous(Telemetry { alerts: vec![Alert::new(minute(500))], ..of([step("a_cpu", 30.0, 30.0)]) });
+    assert!(analysis.telemetry.blind_spots[0].contains("does not cover the start of the alert"));
 }
 
 #[test]
 fn a_component_that_falls_silent_is_unavailable() {
-    let baseline =
+    let analysis =
         anomalous(of([step("a_cpu", 30.0, 30.0), series("b_cpu", |n| if n < 40 { 20.0 } else { f64::NAN })]));
-    assert_eq!((baseline.anomaly().anomaly_type, &*baseline.suspects()[0].component), (AnomalyType::Unavailable, "b"));
+    assert_eq!((analysis.anomaly().anomaly_type, &*analysis.suspects()[0].component), (AnomalyType::Unavailable, "b"));
 }
 
 #[test]
@@ -187,25 +187,25 @@ fn a_burst_of_errors_is_found_in_logs_alone() {
     let calm = (0..60).map(|n| LogLine::new(minute(n), "INFO served"));
     let errors =
         (0..200).map(|n| LogLine::new(minute(40 + n / 10), &format!("ERROR write {n}: no space left on device")));
-    let baseline = anomalous(Telemetry { logs: [("db".into(), calm.chain(errors).collect())].into(), ..of([]) });
-    assert_eq!((baseline.anomaly().anomaly_type, baseline.window.onset), (AnomalyType::DiskPressure, minute(40)));
+    let analysis = anomalous(Telemetry { logs: [("db".into(), calm.chain(errors).collect())].into(), ..of([]) });
+    assert_eq!((analysis.anomaly().anomaly_type, analysis.window.onset), (AnomalyType::DiskPressure, minute(40)));
 }
 
 #[test]
 fn blame_passes_down_to_the_deepest_component_even_through_one_without_metrics() {
     let series = [step("web_latency", 10.0, 900.0), step("api_latency", 20.0, 880.0), step("db_latency", 50.0, 850.0)];
-    let baseline =
+    let analysis =
         anomalous(Telemetry { calls: calls(&[("web", "api"), ("api", "proxy"), ("proxy", "db")]), ..of(series) });
-    assert_eq!(baseline.explanations()[0].path, ["db", "api", "web"]);
-    assert_eq!(baseline.causes(), ["db".to_owned()].into());
+    assert_eq!(analysis.candidates()[0].path, ["db", "api", "web"]);
+    assert_eq!(analysis.causes(), ["db".to_owned()].into());
 }
 
 #[test]
 fn a_changed_dependency_without_metrics_is_the_first_suspect() {
     let changes = Some(vec![Change::new(minute(38), "db", "drop an index")]);
-    let baseline =
+    let analysis =
         anomalous(Telemetry { calls: calls(&[("api", "db")]), changes, ..of([step("api_latency", 20.0, 880.0)]) });
-    assert_eq!(baseline.suspects()[0].component, "db");
+    assert_eq!(analysis.suspects()[0].component, "db");
 }
 
 #[test]

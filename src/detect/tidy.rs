@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use super::{
-    cluster, instances, products,
+    cluster,
     statistics::{median_step, quantile},
     thresholds::RATE_WINDOW_MS,
     time::{Period, timestamp},
@@ -11,6 +11,7 @@ use super::{
 use crate::{
     config::Config,
     record::{Series, Telemetry, counted, listed},
+    system::{instances, products},
 };
 
 /// No gauge leaps this far above all its other values and back. An overflow or a marker for "unknown" does.

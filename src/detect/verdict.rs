@@ -1,9 +1,9 @@
 //! What detection concludes, and how it tells health from blindness where it finds no anomaly.
 
 use super::{
-    baseline::Baseline,
+    analysis::Analysis,
+    cluster::objects::Objects,
     episode::MIN_POINTS,
-    objects::Objects,
     survey::Survey,
     time::{Period, timestamp},
 };
@@ -11,7 +11,7 @@ use crate::record::{counted, listed};
 
 #[derive(Debug)]
 pub(crate) enum Detection {
-    Anomalous(Box<Baseline>),
+    Anomalous(Box<Analysis>),
     /// With what was looked at.
     Healthy(String),
     /// With the reason why nothing could be judged.

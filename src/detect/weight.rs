@@ -3,11 +3,13 @@
 use foldhash::HashMap;
 
 use super::{
-    graph::CallGraph,
     statistics::quantile,
     thresholds::{DOUBT, FELT_MS, PAUSE_MS, ROOMY, SOLID, TOLERATED_FAILURES},
 };
-use crate::record::{Detail, Levels, Measure, Series, Shape, Shift, Signal, Unit};
+use crate::{
+    record::{Detail, Finding, Levels, Measure, Series, Shape, Signal, Unit},
+    system::calls::CallGraph,
+};
 
 /// About a tenth at three times the noise, a half at seven times, and nearly 1 from fifty.
 fn unusual(strength: f64) -> f64 {
@@ -80,11 +82,11 @@ struct Peers<'a> {
 }
 
 /// Weighs every finding that has no weight yet.
-pub(super) fn weigh(shifts: &mut [Shift], series: &[Series], graph: &CallGraph) {
-    let peers = Peers::new(shifts, series, graph);
-    for shift in shifts.iter_mut().filter(|shift| shift.moved() && shift.weight == 0.0) {
-        let material = match &shift.detail {
-            Detail::Level(levels) => peers.material(shift, levels),
+pub(super) fn weigh(findings: &mut [Finding], series: &[Series], graph: &CallGraph) {
+    let peers = Peers::new(findings, series, graph);
+    for finding in findings.iter_mut().filter(|finding| finding.moved() && finding.weight == 0.0) {
+        let material = match &finding.detail {
+            Detail::Level(levels) => peers.material(finding, levels),
             Detail::Durations { before, during, unit, .. } => new_share(during / before) * felt(during - before, *unit),
             Detail::Spans { measure: Measure::OwnTime | Measure::Transit, before, during, requests, .. } => {
                 // One slow request may be a pause for garbage collection.
@@ -95,21 +97,21 @@ pub(super) fn weigh(shifts: &mut [Shift], series: &[Series], graph: &CallGraph) 
             Detail::Silence(_) | Detail::Condition(_) | Detail::Object(_) | Detail::Log { .. } => 1.0,
         };
         // A count of traced requests is a test of chance in itself, and needs no margin for a restless baseline.
-        let is_counted = matches!(shift.measure(), Some(Measure::Failures | Measure::Calls));
-        let unusual = if is_counted { unusual(shift.strength + 1.0) } else { unusual(shift.strength) };
-        shift.weight = (unusual * material).clamp(1e-3, 1.0);
+        let is_counted = matches!(finding.measure(), Some(Measure::Failures | Measure::Calls));
+        let unusual = if is_counted { unusual(finding.strength + 1.0) } else { unusual(finding.strength) };
+        finding.weight = (unusual * material).clamp(1e-3, 1.0);
     }
 }
 
 impl<'a> Peers<'a> {
-    fn new(shifts: &[Shift], series: &'a [Series], graph: &'a CallGraph) -> Self {
+    fn new(findings: &[Finding], series: &'a [Series], graph: &'a CallGraph) -> Self {
         let mut levels_of: HashMap<&str, Vec<f64>> = HashMap::default();
         let mut furthest = HashMap::default();
         let mut moves = HashMap::default();
-        for (shift, levels) in shifts.iter().filter_map(|shift| Some((shift, shift.levels()?))) {
+        for (finding, levels) in findings.iter().filter_map(|finding| Some((finding, finding.levels()?))) {
             let Series { component, metric, .. } = &series[levels.series];
             levels_of.entry(metric).or_default().push(levels.before.abs());
-            if shift.moved() {
+            if finding.moved() {
                 let own = moves.entry((component.as_str(), metric.as_str())).or_default();
                 for most in [own, furthest.entry(metric.as_str()).or_default()] {
                     *most = levels.distance().max(*most);
@@ -121,9 +123,9 @@ impl<'a> Peers<'a> {
     }
 
     /// How much an engineer would care about the move of a series, from 0 to 1.
-    fn material(&self, shift: &Shift, levels: &Levels) -> f64 {
+    fn material(&self, finding: &Finding, levels: &Levels) -> f64 {
         let grown = new_share(levels.ratio());
-        match shift.signal {
+        match finding.signal {
             Signal::Latency => grown * self.felt_by_callers(levels),
             Signal::Wait => DOUBT * grown * self.felt_by_callers(levels),
             Signal::Errors => match levels.scale.full {
@@ -132,7 +134,7 @@ impl<'a> Peers<'a> {
             },
             Signal::Availability => of_failures(levels.distance() / levels.scale.full.unwrap_or(levels.before)),
             Signal::Restarts => 1.0,
-            signal if signal.can_run_out() => self.of_resource(shift, levels),
+            signal if signal.can_run_out() => self.of_resource(finding, levels),
             signal if signal.is_incidental() => DOUBT * grown * grown * self.beside_peers(levels),
             _ => grown * self.beside_peers(levels),
         }
@@ -155,18 +157,18 @@ impl<'a> Peers<'a> {
     }
 
     /// By how near its limit it is or, where none is known, by how much it grew.
-    fn of_resource(&self, shift: &Shift, levels: &Levels) -> f64 {
+    fn of_resource(&self, finding: &Finding, levels: &Levels) -> f64 {
         let growth = new_share(levels.ratio()) * self.beside_peers(levels);
         let Some(fill) = levels.fill() else {
             // Memory and disks are mostly in use already, so half as much again is a lot.
-            return if matches!(shift.signal, Signal::Memory | Signal::Disk) {
+            return if matches!(finding.signal, Signal::Memory | Signal::Disk) {
                 growth.sqrt() * growth.max(DOUBT)
             } else {
                 growth
             };
         };
         // A series that falls, or stands near zero at its limit, counts what is free.
-        let counts_free = shift.fell() || (levels.shape == Shape::Standing && fill < DOUBT);
+        let counts_free = finding.fell() || (levels.shape == Shape::Standing && fill < DOUBT);
         let used = if counts_free { 1.0 - fill } else { fill };
         ((used - ROOMY) / (0.9 - ROOMY)).min(1.0).max(DOUBT * growth)
     }

@@ -2,20 +2,20 @@
 
 use crate::{
     corpus,
-    detect::Baseline,
+    detect::Analysis,
     engine::Engine,
     pool,
     record::{Advice, Cause, Document, Evidence, ForkRecord, Report, SourceId, SourceRecord, Tool, cluster::CONFIRM},
 };
 
 /// Finds the steps for the verdict and, where forks disagree, for each side that an operator may choose.
-pub(super) async fn advise(engine: &Engine, baseline: &Baseline, report: &mut Report) {
+pub(super) async fn advise(engine: &Engine, analysis: &Analysis, report: &mut Report) {
     if report.conflicts.is_empty() {
-        let advice = advice_on(report.cause().as_ref(), engine, baseline, report).await;
+        let advice = advice_on(report.cause().as_ref(), engine, analysis, report).await;
         put_advice(report, advice);
     } else {
         for side in report.sides() {
-            let advice = advice_on(Some(&side), engine, baseline, report).await;
+            let advice = advice_on(Some(&side), engine, analysis, report).await;
             report.picture.advice.push((side, advice));
         }
         replace_advice(report);
@@ -46,7 +46,7 @@ fn put_advice(report: &mut Report, advice: Advice) {
 }
 
 /// Quotes the team's own documents, then the most exact runbook.
-async fn advice_on(cause: Option<&Cause>, engine: &Engine, baseline: &Baseline, report: &Report) -> Advice {
+async fn advice_on(cause: Option<&Cause>, engine: &Engine, analysis: &Analysis, report: &Report) -> Advice {
     let kind = cause.map_or(report.anomaly_type, |cause| cause.anomaly_type);
     let component = cause.map(|cause| cause.component.clone());
     let corpus = engine.corpus.clone();
@@ -56,7 +56,7 @@ async fn advice_on(cause: Option<&Cause>, engine: &Engine, baseline: &Baseline, 
     let backer = cause.and_then(|cause| report.backer_of(cause));
     let cited: Vec<&Document> = cited_by(backer, report).map(|source| &source.document).collect();
     let signals: Vec<_> = cited.iter().filter_map(|document| document.signal).collect();
-    let known = cited.first().and_then(|lead| baseline.recognize(lead.shift()?));
+    let known = cited.first().and_then(|lead| analysis.recognize(lead.finding()?));
     let of_product = known.map(|known| corpus::listed_steps(&known.fault.steps, &known.product.location));
     let steps = of_product.or_else(|| corpus::narrower_steps(&signals)).unwrap_or_else(|| corpus::next_steps(kind));
     as_advice(report, backer, own.into_iter().chain([steps]))

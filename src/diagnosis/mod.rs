@@ -9,12 +9,12 @@ use jiff::Timestamp;
 pub(crate) use self::advice::replace_advice;
 use crate::{
     blackboard::Board,
+    cause::Contest,
     coordinator::{Seeds, fallback, merge, run_forks},
     corpus,
-    detect::Baseline,
+    detect::Analysis,
     engine::Engine,
     executor::ForkResult,
-    hypothesis::Contest,
     pool,
     probe::Toolbox,
     record::{
@@ -23,27 +23,27 @@ use crate::{
 };
 
 /// `report` says which cycle this is.
-pub(crate) async fn diagnose(engine: &Engine, baseline: Arc<Baseline>, mut report: Report) -> Report {
-    describe(&mut report, &baseline);
+pub(crate) async fn diagnose(engine: &Engine, analysis: Arc<Analysis>, mut report: Report) -> Report {
+    describe(&mut report, &analysis);
     if report.affected_components.is_empty() && has_only_failed_queries(&report) {
         let reason = "nothing is clearly wrong in the data, and an alert's own query failed. Check its data source";
         return without_cause(report, Outcome::Inconclusive, reason.into());
     }
-    let imprint = recall(engine, &baseline, &mut report).await;
-    let searched = baseline.clone();
+    let imprint = recall(engine, &analysis, &mut report).await;
+    let searched = analysis.clone();
     report.suspects = pool::compute(move || searched.suspects()).await;
-    let mut results = investigate(engine, &baseline, &mut report).await;
+    let mut results = investigate(engine, &analysis, &mut report).await;
     if let Some((offline, fallback)) = engine.offline().zip(fallback(&results)) {
         report.trace.extend(results.into_iter().flat_map(|result| result.trace));
         report.fallback = Some(fallback);
-        results = investigate(&offline, &baseline, &mut report).await;
+        results = investigate(&offline, &analysis, &mut report).await;
     }
     let fork_seconds = results.iter().map(|result| result.seconds).collect();
     let suspects = report.suspects.clone();
     let mut report = merge(report, results, corpus::deciding_check);
-    report.other_faults.extend(other_fault(&report, &baseline));
-    report.picture = Picture { fork_seconds, imprint, ..baseline.picture(&report, &suspects) };
-    advice::advise(engine, &baseline, &mut report).await;
+    report.other_faults.extend(other_fault(&report, &analysis));
+    report.picture = Picture { fork_seconds, imprint, ..analysis.picture(&report, &suspects) };
+    advice::advise(engine, &analysis, &mut report).await;
     verified(report)
 }
 
@@ -52,27 +52,27 @@ fn has_only_failed_queries(report: &Report) -> bool {
 }
 
 /// Finds the past incidents that are like this one, and gives the imprint that they were compared with.
-async fn recall(engine: &Engine, baseline: &Arc<Baseline>, report: &mut Report) -> Imprint {
-    let searched = baseline.clone();
+async fn recall(engine: &Engine, analysis: &Arc<Analysis>, report: &mut Report) -> Imprint {
+    let searched = analysis.clone();
     let imprint = pool::compute(move || searched.imprint()).await;
     if let Some(past) = &engine.past {
         let (candidates, notes) = past.candidates(&imprint).await;
-        baseline.recall(&imprint, candidates);
-        report.similar = baseline.similar().to_vec();
+        analysis.recall(&imprint, candidates);
+        report.similar = analysis.similar().to_vec();
         report.notes.extend(notes);
     }
     imprint
 }
 
 /// Seeds the forks and runs them.
-async fn investigate(engine: &Engine, baseline: &Arc<Baseline>, report: &mut Report) -> Vec<ForkResult> {
-    let closer = &baseline.telemetry.closer;
+async fn investigate(engine: &Engine, analysis: &Arc<Analysis>, report: &mut Report) -> Vec<ForkResult> {
+    let closer = &analysis.telemetry.closer;
     let mut executor = engine.executor(Board::default(), report.started_at);
     if engine.config.model.is_some() {
         executor.toolbox = Toolbox::open(&engine.config, closer.clone()).await;
     }
     let executor = Arc::new(executor);
-    let seeds = Seeds::new(&executor, baseline).await;
+    let seeds = Seeds::new(&executor, analysis).await;
     let results = run_forks(&executor, seeds.tasks, seeds.budget, &*engine.progress).await;
     report.reasoner = engine.reasoner.name().to_owned();
     report.untested_hypotheses = seeds.untested;
@@ -114,31 +114,31 @@ fn ended(mut report: Report, outcome: Outcome, reason: String) -> Report {
     Report { outcome, reason: Some(reason), ..report }
 }
 
-fn describe(report: &mut Report, baseline: &Baseline) {
-    tracing::debug!(anomaly = baseline.anomaly().anomaly_type.as_str(), "detected");
-    report.anomaly = Some(baseline.anomaly().clone());
-    report.anomaly_type = baseline.anomaly().anomaly_type;
-    report.window = Some(baseline.window);
-    report.severity = baseline.severity();
-    report.affected_components = baseline.affected_components();
-    report.alerts.clone_from(&baseline.telemetry.alerts);
-    report.notes.clone_from(&baseline.telemetry.notes);
-    report.blind_spots.clone_from(&baseline.telemetry.blind_spots);
+fn describe(report: &mut Report, analysis: &Analysis) {
+    tracing::debug!(anomaly = analysis.anomaly().anomaly_type.as_str(), "detected");
+    report.anomaly = Some(analysis.anomaly().clone());
+    report.anomaly_type = analysis.anomaly().anomaly_type;
+    report.window = Some(analysis.window);
+    report.severity = analysis.severity();
+    report.affected_components = analysis.affected_components();
+    report.alerts.clone_from(&analysis.telemetry.alerts);
+    report.notes.clone_from(&analysis.telemetry.notes);
+    report.blind_spots.clone_from(&analysis.telemetry.blind_spots);
 }
 
 /// A fault apart from the root cause, if a verified claim shows it.
-fn other_fault(report: &Report, baseline: &Baseline) -> Option<OtherFault> {
+fn other_fault(report: &Report, analysis: &Analysis) -> Option<OtherFault> {
     let cause = report.root_cause.as_ref()?;
-    let other = Contest::new(baseline).other_fault().filter(|other| other.component != cause.component)?;
+    let other = Contest::new(analysis).other_fault().filter(|other| other.component != cause.component)?;
     // A replica shows its primary's fault.
-    let product = |name: &String| baseline.telemetry.products.get(name);
+    let product = |name: &String| analysis.telemetry.products.get(name);
     let is_same_product = product(&cause.component).is_some_and(|own| Some(own) == product(&other.component));
     if is_same_product && other.anomaly_type == report.anomaly_type {
         return None;
     }
     let shows_it = |id: &&ClaimId| {
         let cited = report.claim(id).and_then(|claim| report.source(&claim.evidence.first()?.source_id));
-        cited.is_some_and(|source| source.document.shift() == other.evidence.first())
+        cited.is_some_and(|source| source.document.finding() == other.evidence.first())
     };
     let claim_id = cause.claim_ids.iter().find(shows_it)?.clone();
     Some(OtherFault { component: other.component.clone(), anomaly_type: other.anomaly_type, claim_id })

@@ -30,8 +30,8 @@ pub(super) fn admit(
             // Anyone can write to a log. A claim says that a line was logged, never that the line is true.
             let reworded = cited.into_iter().filter_map(offline_statement);
             passed.extend(reworded.filter(|statement| citable.faults(&statement.text, &statement.evidence).is_empty()));
-        } else if let Some(baseline) = task.baseline()
-            && let Some(reason) = names::unbacked(&statement.text, &cited, baseline)
+        } else if let Some(analysis) = task.baseline()
+            && let Some(reason) = names::unbacked(&statement.text, &cited, analysis)
         {
             let Evidence { source_id, quote } = statement.evidence[0].clone();
             rejected.push(RejectedQuote { source_id: Some(source_id), quote, statement: statement.text, reason });

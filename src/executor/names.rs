@@ -1,7 +1,7 @@
 //! Keeps a claim from pinning one component's evidence on another, or on one that does not exist.
 
 use crate::{
-    detect::Baseline,
+    detect::Analysis,
     record::{Document, SourceRecord, Tool},
 };
 
@@ -15,9 +15,9 @@ const ENDINGS: [&str; 13] = [
 ///
 /// Only words that are surely names count: `order-db`, `cartservice`. A component called `storage` may be an ordinary
 /// word in a sentence, so it passes as long as the sentence also names a component that its sources are about.
-pub(super) fn unbacked(text: &str, cited: &[&SourceRecord], baseline: &Baseline) -> Option<String> {
+pub(super) fn unbacked(text: &str, cited: &[&SourceRecord], analysis: &Analysis) -> Option<String> {
     let mut words = text.split(|c: char| !c.is_alphanumeric() && c != '-' && c != '_');
-    if let Some(name) = words.find(|word| is_surely_a_name(word, baseline) && !is_in_sources(word, cited)) {
+    if let Some(name) = words.find(|word| is_surely_a_name(word, analysis) && !is_in_sources(word, cited)) {
         return Some(format!("it names {name}, which none of its sources does"));
     }
     if !cited.iter().any(|source| names_subject_of(text, &source.document)) {
@@ -26,10 +26,10 @@ pub(super) fn unbacked(text: &str, cited: &[&SourceRecord], baseline: &Baseline)
     None
 }
 
-fn is_surely_a_name(word: &str, baseline: &Baseline) -> bool {
+fn is_surely_a_name(word: &str, analysis: &Analysis) -> bool {
     let lower = word.to_lowercase();
     ENDINGS.iter().any(|ending| is_marked_by(&lower, ending))
-        || (baseline.has_component(word) && word.contains(['-', '_']))
+        || (analysis.has_component(word) && word.contains(['-', '_']))
 }
 
 /// An ending needs a separator before it. Only "service" counts without one, though not in "microservice".

@@ -7,10 +7,10 @@ use super::{
     progress::{ForkResult, Progress},
 };
 use crate::{
-    detect::Baseline,
+    detect::Analysis,
     reasoner::{Synthesis, Task, Verdict},
     record::{
-        AnomalyType, Claim, Confidence, Document, ForkRecord, ForkStatus, ProbeStatus, Reading, Shift, Signal,
+        AnomalyType, Claim, Confidence, Content, Document, Finding, ForkRecord, ForkStatus, ProbeStatus, Signal,
         SourceRecord, Statement, Tool, clip, figures, verification::Citable,
     },
 };
@@ -30,8 +30,8 @@ pub(super) fn judge(task: &Task, synthesis: Synthesis, progress: Progress) -> Fo
     match (synthesis.verdict, task.baseline()) {
         (Verdict::Inconclusive, None) => claims.clear(),
         (_, None) => judge_answer(&mut record, &mut claims, &citable),
-        (Verdict::Concluded { anomaly_type, component, confidence }, Some(baseline)) => {
-            let conclusion = Conclusion { anomaly_type, component, confidence, baseline };
+        (Verdict::Concluded { anomaly_type, component, confidence }, Some(analysis)) => {
+            let conclusion = Conclusion { anomaly_type, component, confidence, analysis };
             judge_conclusion(conclusion, &mut record, &mut claims, &citable);
         }
         (Verdict::Refuted, Some(_)) => judge_refutation(&mut record, &claims, &citable),
@@ -97,25 +97,25 @@ struct Conclusion<'a> {
     anomaly_type: AnomalyType,
     component: String,
     confidence: Confidence,
-    baseline: &'a Baseline,
+    analysis: &'a Analysis,
 }
 
 impl Conclusion<'_> {
     /// The most confidence that the cited documents allow in it, or why they allow none.
     fn support(&self, cited: &[&Document]) -> Result<Confidence, &'static str> {
-        if !self.baseline.has_component(&self.component) {
+        if !self.analysis.has_component(&self.component) {
             return Err("It blamed a component that the telemetry does not name.");
         }
         let mut is_hinted_at = false;
-        for shift in cited.iter().filter_map(|document| document.shift()) {
-            let is_felt = self.is_felt_in(shift, cited);
-            let is_of_kind = self.is_of_its_kind(shift);
-            if is_of_kind && (self.is_pointed_at_by(shift) || is_felt) {
+        for finding in cited.iter().filter_map(|document| document.finding()) {
+            let is_felt = self.is_felt_in(finding, cited);
+            let is_of_kind = self.is_of_its_kind(finding);
+            if is_of_kind && (self.is_pointed_at_by(finding) || is_felt) {
                 return Ok(Confidence::High);
             }
             // Any other move on the component is a hint, except in its log, where anything may be written.
-            let touches_it = shift.component == self.component || is_felt;
-            is_hinted_at |= touches_it && (shift.tool() != Tool::Logs || is_of_kind);
+            let touches_it = finding.component == self.component || is_felt;
+            is_hinted_at |= touches_it && (finding.tool() != Tool::Logs || is_of_kind);
         }
         if is_hinted_at {
             Ok(Confidence::Low)
@@ -125,30 +125,30 @@ impl Conclusion<'_> {
     }
 
     /// A network fault may show as nothing but lost time.
-    fn is_of_its_kind(&self, shift: &Shift) -> bool {
-        let is_lost_time = matches!(shift.signal, Signal::Latency | Signal::Wait);
-        shift.anomaly_type() == self.anomaly_type || (self.anomaly_type == AnomalyType::NetworkFault && is_lost_time)
+    fn is_of_its_kind(&self, finding: &Finding) -> bool {
+        let is_lost_time = matches!(finding.signal, Signal::Latency | Signal::Wait);
+        finding.anomaly_type() == self.anomaly_type || (self.anomaly_type == AnomalyType::NetworkFault && is_lost_time)
     }
 
     /// A component that only reports a failed call, without naming the callee, is a witness and not the cause.
-    fn is_pointed_at_by(&self, shift: &Shift) -> bool {
-        let is_witness = shift.failed_call().is_some_and(|call| call.callee.is_none());
-        shift.named_callee().unwrap_or(&shift.component) == self.component && !is_witness
+    fn is_pointed_at_by(&self, finding: &Finding) -> bool {
+        let is_witness = finding.failed_call().is_some_and(|call| call.callee.is_none());
+        finding.named_callee().unwrap_or(&finding.component) == self.component && !is_witness
     }
 
     /// A node is known by what runs on it, and a component that shows nothing itself by what its callers feel.
-    fn is_felt_in(&self, shift: &Shift, cited: &[&Document]) -> bool {
-        let Self { component, baseline, .. } = self;
-        if let Some(levels) = shift.levels()
-            && baseline.telemetry.series[levels.series].placement.grounds.iter().any(|name| name == component)
+    fn is_felt_in(&self, finding: &Finding, cited: &[&Document]) -> bool {
+        let Self { component, analysis, .. } = self;
+        if let Some(levels) = finding.levels()
+            && analysis.telemetry.series[levels.series].placement.grounds.iter().any(|name| name == component)
         {
             return true;
         }
         let was_changed = cited
             .iter()
-            .any(|document| document.is_about(component) && matches!(document.reading, Reading::Changed(_)));
-        let shows_nothing = was_changed || baseline.shifts(component).is_empty();
-        shows_nothing && baseline.graph.calls(&shift.component, component)
+            .any(|document| document.is_about(component) && matches!(document.content, Content::Changed(_)));
+        let shows_nothing = was_changed || analysis.compared(component).is_empty();
+        shows_nothing && analysis.graph.calls(&finding.component, component)
     }
 }
 
@@ -166,7 +166,7 @@ fn claim(position: usize, statement: Statement, citable: &Citable<'_>) -> Claim 
 /// Reasoning is read as part of the diagnosis, so it may hold no figure but those of quotes and names.
 fn backed_reasoning(reasoning: &str, claims: &[Claim], task: &Task) -> String {
     let quotes = claims.iter().flat_map(|claim| &claim.evidence).map(|cited| cited.quote.as_str());
-    let components = task.baseline().into_iter().flat_map(|baseline| &baseline.components).map(String::as_str);
+    let components = task.baseline().into_iter().flat_map(|analysis| &analysis.components).map(String::as_str);
     match figures::unsupported(reasoning, quotes.chain(components.filter(|name| reasoning.contains(name)))) {
         None => clip(reasoning.trim(), REASONING_BYTES).to_owned(),
         Some(_) => "Its reasoning is withheld, since it held a figure that no quote backs.".into(),

@@ -11,7 +11,7 @@ use super::{guard, ledger::Ledger, progress::Progress, shared::Executor, verdict
 use crate::{
     blackboard::ResearchKey,
     probe,
-    reasoner::{Finding, ReasonerError, Research, Step, Subtask, Task},
+    reasoner::{Notes, ReasonerError, Research, Step, Subtask, Task},
     record::{Document, Probe, SourceId, SourceRecord, StepKind},
 };
 
@@ -87,9 +87,9 @@ impl Executor {
     }
 
     /// The finding, if there is nothing to read or the board remembers it.
-    fn without_a_call(&self, request: &Research, ledger: &Ledger) -> Option<Finding> {
+    fn without_a_call(&self, request: &Research, ledger: &Ledger) -> Option<Notes> {
         if !request.sources.iter().any(|source| shows_something(&source.document)) {
-            return Some(Finding::default());
+            return Some(Notes::default());
         }
         let finding = self.board.recall(self.reasoner.name(), request)?;
         trace_board_hit(ledger, request, "topic");
@@ -102,7 +102,7 @@ impl Executor {
         subtask: &Subtask,
         request: &Research,
         ledger: &Ledger,
-    ) -> Result<Option<Finding>, ReasonerError> {
+    ) -> Result<Option<Notes>, ReasonerError> {
         let key = ResearchKey {
             question: request.question.clone(),
             probes: subtask.probes.clone(),
@@ -137,7 +137,7 @@ fn trace_board_hit(ledger: &Ledger, request: &Research, matched_by: &str) {
 }
 
 /// Puts a finding under the ids of the fork that asked, and keeps the statements that pass verification.
-fn cite(task: &Task, subtask: &Subtask, mut sources: Vec<SourceRecord>, mut finding: Finding, progress: &mut Progress) {
+fn cite(task: &Task, subtask: &Subtask, mut sources: Vec<SourceRecord>, mut finding: Notes, progress: &mut Progress) {
     let cited =
         finding.statements.iter_mut().flat_map(|statement| &mut statement.evidence).map(|cited| &mut cited.source_id);
     for id in cited.chain(sources.iter_mut().map(|source| &mut source.source_id)) {

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     config::Config,
-    detect::{Baseline, Detection, detect},
+    detect::{Analysis, Detection, detect},
     diagnosis::without_cause,
     record::{Alert, Incident, IncidentKind, Outcome, Received, Report, Telemetry, Tracking},
 };
@@ -40,7 +40,7 @@ enum Belongs {
     CannotTell,
 }
 
-fn belongs(incident: &Incident, alert: &Alert, overview: Option<&Baseline>, now: Timestamp) -> Belongs {
+fn belongs(incident: &Incident, alert: &Alert, overview: Option<&Analysis>, now: Timestamp) -> Belongs {
     let Tracking { alerted, causes, components, kinds, .. } = &incident.tracking;
     let Some(name) = alert.component.as_deref() else {
         // It may be about anything, so it confirms an anomaly that no other alert has claimed.
@@ -110,7 +110,7 @@ impl Memory {
     }
 
     /// `overview` is what the data shows at the time of the new alerts.
-    pub(super) fn assign_alerts(&mut self, overview: Option<&Baseline>, now: Timestamp) {
+    pub(super) fn assign_alerts(&mut self, overview: Option<&Analysis>, now: Timestamp) {
         let mut alike: BTreeMap<_, Vec<usize>> = BTreeMap::new();
         for at in self.places_of_new_alerts() {
             let received = &self.alerts[at];
@@ -120,7 +120,7 @@ impl Memory {
                 .push(at);
         }
         // The most suspect first, so that a cause opens the incident and its victims join it.
-        let suspects = overview.filter(|_| alike.len() > 1).map(Baseline::suspects).unwrap_or_default();
+        let suspects = overview.filter(|_| alike.len() > 1).map(Analysis::suspects).unwrap_or_default();
         let rank =
             |name: &Option<String>| suspects.iter().position(|suspect| Some(&suspect.component) == name.as_ref());
         let mut alike = Vec::from_iter(alike);
@@ -147,7 +147,7 @@ impl Memory {
     fn incident_for(
         &self,
         alert: &Alert,
-        overview: Option<&Baseline>,
+        overview: Option<&Analysis>,
         of_its_batch: Option<usize>,
         now: Timestamp,
     ) -> Option<usize> {
@@ -162,7 +162,7 @@ impl Memory {
     }
 
     /// Notes whether the data shows now that the incident's cause explains the alert. Only that spares a pager a ring.
-    fn join(&mut self, at: usize, alert: &Alert, overview: Option<&Baseline>) -> usize {
+    fn join(&mut self, at: usize, alert: &Alert, overview: Option<&Analysis>) -> usize {
         let tracking = &mut self.incidents[at].tracking;
         if tracking.calm_since.is_none() && overview.is_some_and(|overview| overview.explains(alert, &tracking.causes))
         {
@@ -173,7 +173,7 @@ impl Memory {
         at
     }
 
-    fn open_for_alert(&mut self, alert: &Alert, overview: Option<&Baseline>, now: Timestamp) -> usize {
+    fn open_for_alert(&mut self, alert: &Alert, overview: Option<&Analysis>, now: Timestamp) -> usize {
         let mut incident = Incident::open(&self.target, IncidentKind::Fault, now);
         let tracking = &mut incident.tracking;
         if let Some(overview) = overview

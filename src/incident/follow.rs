@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     config::Config,
-    detect::{Baseline, Meter, Presence},
+    detect::{Analysis, Meter, Presence},
     record::{Diagnosed, Incident, Outcome, Shown, Sign, Telemetry, Tracking, counted},
 };
 
@@ -42,11 +42,11 @@ impl Memory {
         &mut self,
         at: usize,
         reading: &Reading,
-        found: Option<Baseline>,
+        found: Option<Analysis>,
         has_time: bool,
         config: &Config,
         now: Timestamp,
-    ) -> Option<Baseline> {
+    ) -> Option<Analysis> {
         let end = reading.end?;
         let scope = self.scope(&self.incidents[at]);
         let is_first = self.incidents[at].tracking.diagnosed.is_none();
@@ -56,15 +56,15 @@ impl Memory {
             return None;
         }
         let incident = &mut self.incidents[at];
-        let mut baseline = if is_first {
-            let baseline = found.unwrap_or_else(|| scope.baseline(&incident.tracking, reading, config));
+        let mut analysis = if is_first {
+            let analysis = found.unwrap_or_else(|| scope.analysis(&incident.tracking, reading, config));
             // A single look has no later cycle to learn for.
             if !self.history.is_hindsight {
-                incident.learn(&baseline);
+                incident.learn(&analysis);
                 incident.tracking.flaps = incident.tracking.flaps.max(flaps(&self.ended, &incident.tracking, now));
                 incident.measure(&reading.telemetry, end, config, now);
             }
-            baseline
+            analysis
         } else {
             self.follow_further(at, reading, found, has_time, config, now)?
         };
@@ -72,15 +72,15 @@ impl Memory {
         if let Some(count) = scope.unsent_alerts {
             let left_out = counted(count, "alert");
             let note = format!("The sender left out {left_out} of this group. Raise max_alerts on its receiver.");
-            baseline.telemetry.notes.push(note);
+            analysis.telemetry.notes.push(note);
         }
         let incident = &mut self.incidents[at];
         let tracking = &mut incident.tracking;
         tracking.diagnosed = Some(inputs(&scope, reading, end, now));
-        tracking.fingerprint = baseline.fingerprint();
+        tracking.fingerprint = analysis.fingerprint();
         // What a model made of the same evidence stands.
         let is_answered = tracking.model.as_ref().is_some_and(|asked| asked.fingerprint == tracking.fingerprint);
-        (std::mem::take(&mut tracking.wants_diagnosis) || !is_answered || incident.has_failed()).then_some(baseline)
+        (std::mem::take(&mut tracking.wants_diagnosis) || !is_answered || incident.has_failed()).then_some(analysis)
     }
 
     /// The same for an incident that has been diagnosed before.
@@ -88,17 +88,17 @@ impl Memory {
         &mut self,
         at: usize,
         reading: &Reading,
-        found: Option<Baseline>,
+        found: Option<Analysis>,
         has_time: bool,
         config: &Config,
         now: Timestamp,
-    ) -> Option<Baseline> {
+    ) -> Option<Analysis> {
         let end = reading.end?;
         let scope = self.scope(&self.incidents[at]);
         let incident = &mut self.incidents[at];
         // An earlier release stored no levels for its signs.
         if incident.tracking.signs.is_none() {
-            incident.learn(&scope.baseline(&incident.tracking, reading, config));
+            incident.learn(&scope.analysis(&incident.tracking, reading, config));
         }
         if let Some(more) = &found {
             incident.take_spread(more, end);
@@ -113,28 +113,28 @@ impl Memory {
         if !incident.tracking.wants_diagnosis && (!has_news || incident.tracking.has_outrun_baseline) {
             return None;
         }
-        let baseline = self.own_baseline(at, reading, config);
+        let analysis = self.own_baseline(at, reading, config);
         let incident = &mut self.incidents[at];
         if has_lost_its_cause || incident.is_unfolding(end) {
-            incident.learn(&baseline);
+            incident.learn(&analysis);
         } else {
-            incident.refresh(&baseline);
+            incident.refresh(&analysis);
         }
-        Some(baseline)
+        Some(analysis)
     }
 
     /// A verdict must not wander to an unrelated fault that no incident has, such as one that was closed by hand.
-    fn own_baseline(&mut self, at: usize, reading: &Reading, config: &Config) -> Baseline {
+    fn own_baseline(&mut self, at: usize, reading: &Reading, config: &Config) -> Analysis {
         let compare = |memory: &Self| {
-            memory.scope(&memory.incidents[at]).baseline(&memory.incidents[at].tracking, reading, config)
+            memory.scope(&memory.incidents[at]).analysis(&memory.incidents[at].tracking, reading, config)
         };
-        let baseline = compare(self);
+        let analysis = compare(self);
         let Tracking { causes, components, left_out, .. } = &mut self.incidents[at].tracking;
-        let blamed = baseline.causes();
-        if causes.is_empty() || blamed.is_empty() || !blamed.iter().all(|name| baseline.is_other_fault(name, causes)) {
-            return baseline;
+        let blamed = analysis.causes();
+        if causes.is_empty() || blamed.is_empty() || !blamed.iter().all(|name| analysis.is_other_fault(name, causes)) {
+            return analysis;
         }
-        left_out.extend(baseline.reach(&blamed).into_iter().filter(|name| !components.contains(name)));
+        left_out.extend(analysis.reach(&blamed).into_iter().filter(|name| !components.contains(name)));
         compare(self)
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::{
-    detect::{Baseline, key_of},
+    detect::{Analysis, key_of},
     record::{Incident, Instrument, Sign, Tracking, Watch},
 };
 
@@ -12,42 +12,42 @@ const MOST_FOLLOWED: usize = 200;
 
 impl Incident {
     /// Learns what the fault looks like, and by what to follow it.
-    pub(super) fn learn(&mut self, baseline: &Baseline) {
+    pub(super) fn learn(&mut self, analysis: &Analysis) {
         let tracking = &mut self.tracking;
         tracking.signs.get_or_insert_default();
-        let causes = baseline.causes();
+        let causes = analysis.causes();
         if causes.is_empty() {
             return;
         }
-        learn_extent(tracking, baseline, &causes);
-        for gauge in baseline.gauges(&causes) {
+        learn_extent(tracking, analysis, &causes);
+        for gauge in analysis.gauges(&causes) {
             tracking.components.insert(gauge.component.clone());
             if !tracking.gauges.iter().any(|known| known.name == gauge.name) {
                 tracking.retired.remove(&key_of(&gauge.component, &gauge.metric));
                 tracking.gauges.push(gauge);
             }
         }
-        for sign in baseline.signs(&causes) {
+        for sign in analysis.signs(&causes) {
             tracking.add_sign(sign);
         }
-        for watch in baseline.watches(&tracking.components) {
+        for watch in analysis.watches(&tracking.components) {
             tracking.add_watch(watch);
         }
-        for (key, size) in baseline.sizes(&tracking.components) {
+        for (key, size) in analysis.sizes(&tracking.components) {
             let largest = tracking.findings.entry(key).or_insert(size);
             *largest = largest.max(size);
         }
     }
 
     /// Learns how far the fault reaches and how large its known findings are, and takes on nothing new to follow.
-    pub(super) fn refresh(&mut self, baseline: &Baseline) {
-        let causes = baseline.causes();
+    pub(super) fn refresh(&mut self, analysis: &Analysis) {
+        let causes = analysis.causes();
         if causes.is_empty() {
             return;
         }
         let tracking = &mut self.tracking;
-        learn_extent(tracking, baseline, &causes);
-        for (key, size) in baseline.sizes(&tracking.components) {
+        learn_extent(tracking, analysis, &causes);
+        for (key, size) in analysis.sizes(&tracking.components) {
             if let Some(largest) = tracking.findings.get_mut(&key) {
                 *largest = largest.max(size);
             }
@@ -96,11 +96,11 @@ impl Tracking {
 }
 
 /// The first onset stays, and so does the first baseline of each series.
-fn learn_extent(tracking: &mut Tracking, baseline: &Baseline, causes: &BTreeSet<String>) {
-    tracking.onset.get_or_insert(baseline.window.onset);
+fn learn_extent(tracking: &mut Tracking, analysis: &Analysis, causes: &BTreeSet<String>) {
+    tracking.onset.get_or_insert(analysis.window.onset);
     tracking.causes.extend(causes.iter().cloned());
-    tracking.components.extend(baseline.reach(causes));
-    for (name, points) in baseline.opening_points(&tracking.components) {
+    tracking.components.extend(analysis.reach(causes));
+    for (name, points) in analysis.opening_points(&tracking.components) {
         tracking.baseline.entry(name).or_insert(points);
     }
 }

@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use super::{memory::Memory, opening::NewAnomaly, reading::Reading};
 use crate::{
     config::Config,
-    detect::{Baseline, Extent, Meter, compare, key_of},
+    detect::{Analysis, Extent, Meter, compare, key_of},
     record::{Incident, IncidentKind, Sizes, Telemetry, Watch, Window, capitalized},
 };
 
@@ -27,22 +27,22 @@ struct Excused<'a> {
 
 impl Memory {
     /// Closing an incident excuses only the stretch of trouble that was going on then.
-    fn excuses(&self, baseline: &Baseline) -> Vec<&Sizes> {
-        let closed = self.ended.iter().filter(|ended| ended.span.is_some_and(|(_, to)| baseline.window.onset <= to));
+    fn excuses(&self, analysis: &Analysis) -> Vec<&Sizes> {
+        let closed = self.ended.iter().filter(|ended| ended.span.is_some_and(|(_, to)| analysis.window.onset <= to));
         let closed = closed.filter_map(|ended| ended.closed_with.as_ref());
         self.noise.iter().map(|noise| &noise.findings).chain(closed).collect()
     }
 
     /// The telemetry of `baseline` without its excused findings. `None` if it has none.
-    pub(super) fn without_noise(&self, baseline: &Baseline) -> Option<Telemetry> {
-        let excuses = self.excuses(baseline);
+    pub(super) fn without_noise(&self, analysis: &Analysis) -> Option<Telemetry> {
+        let excuses = self.excuses(analysis);
         if excuses.is_empty() {
             return None;
         }
         let mut series = BTreeSet::new();
         let mut excused = BTreeSet::new();
         let mut unexcused = BTreeSet::new();
-        for finding in baseline.sized() {
+        for finding in analysis.sized() {
             let worse = if finding.is_total { WORSE_AT_THE_LIMIT } else { CLEARLY_WORSE };
             let covers = |sizes: &&Sizes| sizes.get(&finding.key).is_some_and(|size| finding.size < worse * size);
             let is_excused = excuses.iter().any(covers);
@@ -61,8 +61,8 @@ impl Memory {
         }
         // A log is left out only if it has nothing else to say.
         let quiet = &excused - &unexcused;
-        let is_silent = |component: &str| quiet.contains(component) && baseline.is_silent(component);
-        let mut rest = baseline.telemetry.clone();
+        let is_silent = |component: &str| quiet.contains(component) && analysis.is_silent(component);
+        let mut rest = analysis.telemetry.clone();
         rest.series.retain(|one| !series.contains(one.name.as_str()) && !is_silent(&one.component));
         rest.keep_all_but_series(|component| !quiet.contains(component.as_str()));
         (!series.is_empty() || !quiet.is_empty()).then_some(rest)
@@ -107,9 +107,9 @@ impl Memory {
         }
         let window = Window { onset: tracking.onset?, end };
         tracking.causes.clone_from(&tracking.components);
-        let baseline = Box::new(compare(self.scope(&incident).of(&reading.telemetry), window, config));
+        let analysis = Box::new(compare(self.scope(&incident).of(&reading.telemetry), window, config));
         self.incidents.push(incident);
-        Some(NewAnomaly { incident: self.incidents.len() - 1, baseline })
+        Some(NewAnomaly { incident: self.incidents.len() - 1, analysis })
     }
 
     /// The excused findings that are worse than every excuse of theirs allows, and that no open incident watches.

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     config::Config,
-    detect::{Baseline, Detection, Meter, detect, detect_or_ask},
+    detect::{Analysis, Detection, Meter, detect, detect_or_ask},
     record::{Alert, Incident, IncidentKind, Shown, Telemetry, Tracking},
 };
 
@@ -34,7 +34,7 @@ pub(crate) enum Surveyed {
 pub(crate) struct NewAnomaly {
     /// The place of its incident in the memory.
     pub(crate) incident: usize,
-    pub(crate) baseline: Box<Baseline>,
+    pub(crate) analysis: Box<Analysis>,
 }
 
 impl Memory {
@@ -75,7 +75,7 @@ impl Memory {
         self.assign_alerts(Some(&overview), now);
         match self.faults()[..] {
             [only] if self.incidents[only].opened_at == now => {
-                Surveyed::Trouble(Some(NewAnomaly { incident: only, baseline: overview }))
+                Surveyed::Trouble(Some(NewAnomaly { incident: only, analysis: overview }))
             }
             _ => Surveyed::Trouble(None),
         }
@@ -98,47 +98,47 @@ impl Memory {
     }
 
     fn open_unalerted(&mut self, detection: Detection, reading: &Reading, config: &Config, now: Timestamp) -> Surveyed {
-        let mut baseline = match detection {
-            Detection::Anomalous(baseline) => baseline,
+        let mut analysis = match detection {
+            Detection::Anomalous(analysis) => analysis,
             // Too little data is blindness only if the source gave too little.
             Detection::Blind(reason) if self.faults().is_empty() && !reading.is_cut => return Surveyed::Blind(reason),
             Detection::Healthy(checked) | Detection::Blind(checked) => return Surveyed::Calm(checked),
         };
         for _ in 0..ROUNDS_OF_NOISE {
-            let Some(rest) = self.without_noise(&baseline) else { break };
-            baseline = match detect(rest, config, &self.history) {
-                Detection::Anomalous(baseline) => baseline,
+            let Some(rest) = self.without_noise(&analysis) else { break };
+            analysis = match detect(rest, config, &self.history) {
+                Detection::Anomalous(analysis) => analysis,
                 Detection::Healthy(checked) | Detection::Blind(checked) => return Surveyed::Calm(checked),
             };
         }
         let mut incident = Incident::open(&self.target, IncidentKind::Fault, now);
         // What opens an incident is judged as what keeps it open will be, or it would open and resolve for ever.
         if let Some(end) = reading.end.filter(|_| !self.history.is_hindsight) {
-            incident.learn(&baseline);
+            incident.learn(&analysis);
             let tracking = &incident.tracking;
             if !Meter::of_incident(&reading.telemetry, tracking, end, config).presence(tracking).shows() {
                 return Surveyed::Trouble(None);
             }
         }
-        let at = self.part_of(&baseline, now).unwrap_or_else(|| {
+        let at = self.part_of(&analysis, now).unwrap_or_else(|| {
             self.incidents.push(incident);
             self.incidents.len() - 1
         });
-        Surveyed::Trouble(Some(NewAnomaly { incident: at, baseline }))
+        Surveyed::Trouble(Some(NewAnomaly { incident: at, analysis }))
     }
 
     /// The open incident that an anomaly is one more symptom of.
-    fn part_of(&self, baseline: &Baseline, now: Timestamp) -> Option<usize> {
+    fn part_of(&self, analysis: &Analysis, now: Timestamp) -> Option<usize> {
         let faults = self.faults();
-        let best = baseline.explanations().first();
+        let best = analysis.candidates().first();
         let is_part = |at: &usize| {
             let Incident { opened_at, tracking: Tracking { causes, alerted, .. }, .. } = &self.incidents[*at];
             if !causes.is_empty() {
-                let is_apart = |name: &str| baseline.is_other_fault(name, causes) || baseline.is_unlinked(name, causes);
+                let is_apart = |name: &str| analysis.is_other_fault(name, causes) || analysis.is_unlinked(name, causes);
                 return best.is_none_or(|best| !is_apart(&best.component));
             }
             // An incident with no cause takes only what may be the fault behind its alerts.
-            let is_elsewhere = |name: &String| baseline.has_component(name) && baseline.moved(name).next().is_none();
+            let is_elsewhere = |name: &String| analysis.has_component(name) && analysis.moved(name).next().is_none();
             let may_be_its_fault = alerted.is_empty() || !alerted.iter().all(is_elsewhere);
             may_be_its_fault && now.duration_since(*opened_at) <= CAUSE_MAY_SHOW
         };

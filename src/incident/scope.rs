@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     config::Config,
-    detect::{Baseline, Detection, History, compare, detect},
+    detect::{Analysis, Detection, History, compare, detect},
     record::{Alert, Incident, Received, Telemetry, Tracking, Window},
 };
 
@@ -45,13 +45,13 @@ impl Scope {
     }
 
     /// From the onset to the end of the reading, against the opening baseline.
-    pub(crate) fn baseline(&self, tracking: &Tracking, reading: &Reading, config: &Config) -> Baseline {
+    pub(crate) fn analysis(&self, tracking: &Tracking, reading: &Reading, config: &Config) -> Analysis {
         let end = reading.end.unwrap_or_default();
         if let Some(onset) = tracking.onset {
             return compare(self.with_opening_baseline(tracking, &reading.telemetry), Window { onset, end }, config);
         }
         match detect(self.of(&reading.telemetry), config, &History::default()) {
-            Detection::Anomalous(baseline) => *baseline,
+            Detection::Anomalous(analysis) => *analysis,
             _ => compare(self.of(&reading.telemetry), Window { onset: end, end }, config),
         }
     }

@@ -6,7 +6,7 @@ use jiff::{SignedDuration, Timestamp};
 use super::trend::RECOVERY;
 use crate::{
     config::Config,
-    detect::{Baseline, Meter, Presence, compare},
+    detect::{Analysis, Meter, Presence, compare},
     record::{Incident, IncidentStatus, Outcome, Telemetry, Window, capitalized},
 };
 
@@ -22,10 +22,10 @@ impl Incident {
     }
 
     /// Learns of an anomaly that the survey gave to this incident.
-    pub(super) fn take_spread(&mut self, baseline: &Baseline, end: Timestamp) {
+    pub(super) fn take_spread(&mut self, analysis: &Analysis, end: Timestamp) {
         let known = self.tracking.watches.len();
         let is_late = !self.is_unfolding(end);
-        self.learn(baseline);
+        self.learn(analysis);
         let causes = &self.tracking.causes;
         self.tracking.left_out.retain(|component| !causes.contains(component));
         if is_late {

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     corpus::{self, Corpus},
-    detect::Baseline,
+    detect::Analysis,
     pool,
     record::{Document, Probe, Report, Tool},
 };
@@ -16,7 +16,7 @@ use crate::{
 /// Asks a live server or a model for whatever the probe needs, and then answers it.
 pub(crate) async fn ask(
     probe: &Probe,
-    baseline: Option<Arc<Baseline>>,
+    analysis: Option<Arc<Analysis>>,
     report: Option<&Report>,
     corpus: &Arc<Corpus>,
 ) -> Vec<Document> {
@@ -31,41 +31,41 @@ pub(crate) async fn ask(
             .map(|document| Document { probe: Some(probe.clone()), ..document })
             .collect();
     }
-    if let Some(baseline) = &baseline {
-        closer::fetch(probe, baseline).await;
+    if let Some(analysis) = &analysis {
+        closer::fetch(probe, analysis).await;
     }
     let probe = probe.clone();
     let corpus = corpus.clone();
-    pool::compute(move || answer(&probe, baseline.as_deref(), &corpus)).await
+    pool::compute(move || answer(&probe, analysis.as_deref(), &corpus)).await
 }
 
 /// Never an empty list: a probe that finds nothing, or cannot see, says so in a document.
-pub(super) fn answer(probe: &Probe, baseline: Option<&Baseline>, corpus: &Corpus) -> Vec<Document> {
-    let (mut documents, component) = match (probe, baseline) {
+pub(super) fn answer(probe: &Probe, analysis: Option<&Analysis>, corpus: &Corpus) -> Vec<Document> {
+    let (mut documents, component) = match (probe, analysis) {
         (Probe::Runbook { anomaly_type }, _) => (vec![corpus::next_steps(*anomaly_type)], None),
         (Probe::Search { query }, _) => (corpus.answers(query, None), None),
         (Probe::Report { .. }, _) => (blind(Tool::Report, "there is no report to read".into()), None),
         (_, None) => (blind(Tool::Other, "a question has no telemetry".into()), None),
-        (Probe::Metrics { component, signals }, Some(baseline)) => {
-            (metrics(baseline, component, signals), Some(component))
+        (Probe::Metrics { component, signals }, Some(analysis)) => {
+            (metrics(analysis, component, signals), Some(component))
         }
-        (Probe::Logs { component, signals }, Some(baseline)) => (logs(baseline, component, signals), Some(component)),
-        (Probe::Traces { component, signals }, Some(baseline)) => {
-            (traces(baseline, component, signals), Some(component))
+        (Probe::Logs { component, signals }, Some(analysis)) => (logs(analysis, component, signals), Some(component)),
+        (Probe::Traces { component, signals }, Some(analysis)) => {
+            (traces(analysis, component, signals), Some(component))
         }
-        (Probe::Changes { component }, Some(baseline)) => (changes(baseline, component), Some(component)),
-        (Probe::Objects { component }, Some(baseline)) => (objects::objects(baseline, component), Some(component)),
-        (Probe::Closer { component, look }, Some(baseline)) => {
-            (closer::closer(baseline, component, *look), Some(component))
+        (Probe::Changes { component }, Some(analysis)) => (changes(analysis, component), Some(component)),
+        (Probe::Objects { component }, Some(analysis)) => (objects::objects(analysis, component), Some(component)),
+        (Probe::Closer { component, look }, Some(analysis)) => {
+            (closer::closer(analysis, component, *look), Some(component))
         }
-        (Probe::External { tool, .. }, Some(baseline)) => {
-            let answer = baseline.telemetry.closer.tools().answer(probe).cloned();
+        (Probe::External { tool, .. }, Some(analysis)) => {
+            let answer = analysis.telemetry.closer.tools().answer(probe).cloned();
             (
                 answer.map_or_else(|| blind(Tool::External, format!("{tool} cannot be called")), |answer| vec![answer]),
                 None,
             )
         }
-        (Probe::Calls { component }, Some(baseline)) => (vec![calls(baseline, component)], Some(component)),
+        (Probe::Calls { component }, Some(analysis)) => (vec![calls(analysis, component)], Some(component)),
     };
     for document in &mut documents {
         document.probe = Some(probe.clone());

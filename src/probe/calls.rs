@@ -1,15 +1,15 @@
 //! Answers a probe of whom a component calls, and who calls it.
 
 use crate::{
-    detect::Baseline,
+    detect::Analysis,
     record::{Document, ProbeStatus, Tool},
 };
 
 const SHOWN: usize = 40;
 
 /// Calls that are only assumed are left out, since they are no evidence.
-pub(super) fn calls(baseline: &Baseline, component: &str) -> Document {
-    let graph = &baseline.graph;
+pub(super) fn calls(analysis: &Analysis, component: &str) -> Document {
+    let graph = &analysis.graph;
     let outgoing = graph.callees(component).map(|callee| (component, callee));
     let incoming = graph.callers(component).map(|caller| (caller, component));
     let known = outgoing.chain(incoming).filter(|(caller, callee)| !graph.is_assumed(caller, callee));

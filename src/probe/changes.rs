@@ -2,19 +2,19 @@
 
 use super::document::{SHOWN, blind, second};
 use crate::{
-    detect::Baseline,
-    record::{Document, ProbeStatus, Reading, Tool, clip},
+    detect::Analysis,
+    record::{Content, Document, ProbeStatus, Tool, clip},
 };
 
-pub(super) fn changes(baseline: &Baseline, component: &str) -> Vec<Document> {
-    let recent: Vec<_> = baseline.recent_changes(component).collect();
+pub(super) fn changes(analysis: &Analysis, component: &str) -> Vec<Document> {
+    let recent: Vec<_> = analysis.recent_changes(component).collect();
     if recent.is_empty() {
         // Series show a rollout, but not that there was no other change.
-        if baseline.telemetry.changes.is_none() {
+        if analysis.telemetry.changes.is_none() {
             return blind(Tool::Changes, "there is no record of changes".into());
         }
         let last =
-            baseline.changes(component).iter().map(|change| change.time).find(|time| *time <= baseline.window.onset);
+            analysis.changes(component).iter().map(|change| change.time).find(|time| *time <= analysis.window.onset);
         let raw_output = format!("{component} recent_changes=0 last_change={}", last.map_or("none".into(), second));
         return vec![Document::new(Tool::Changes, ProbeStatus::Empty, raw_output)];
     }
@@ -27,7 +27,7 @@ pub(super) fn changes(baseline: &Baseline, component: &str) -> Vec<Document> {
             truncated: recent.len() > SHOWN,
             queries: change.origin.as_deref().cloned().into_iter().collect(),
             since: Some(change.time),
-            reading: Reading::Changed(change),
+            content: Content::Changed(change),
             ..document
         }
     });

@@ -8,10 +8,10 @@ use super::{
 use crate::{
     config::Redactor,
     detect::{
-        Baseline, compare,
+        Analysis, compare,
         thresholds::{DOUBT, SOLID},
     },
-    record::{Document, Look, LookRequest, Probe, ProbeStatus, Reading, Series, Shift, Telemetry, Tool, listed},
+    record::{Content, Document, Finding, Look, LookRequest, Probe, ProbeStatus, Series, Telemetry, Tool, listed},
     source::mask,
 };
 
@@ -20,21 +20,21 @@ const SERIES: usize = 3;
 const PARTS_NAMED: usize = 3;
 
 /// Asks the live server for what `probe` needs, if it is a closer look.
-pub(super) async fn fetch(probe: &Probe, baseline: &Baseline) {
+pub(super) async fn fetch(probe: &Probe, analysis: &Analysis) {
     let Probe::Closer { component, look } = probe else { return };
-    let moved = baseline.moved(component).filter(|shift| shift.weight >= SOLID).filter_map(Shift::levels);
-    let series = moved.take(SERIES).map(|levels| baseline.telemetry.series[levels.series].clone()).collect();
-    let request = LookRequest { look: *look, component: component.clone(), window: baseline.window, series };
-    baseline.telemetry.closer.fetch(request, |telemetry| mask(telemetry, &baseline.config)).await;
+    let moved = analysis.moved(component).filter(|finding| finding.weight >= SOLID).filter_map(Finding::levels);
+    let series = moved.take(SERIES).map(|levels| analysis.telemetry.series[levels.series].clone()).collect();
+    let request = LookRequest { look: *look, component: component.clone(), window: analysis.window, series };
+    analysis.telemetry.closer.fetch(request, |telemetry| mask(telemetry, &analysis.config)).await;
 }
 
-pub(super) fn closer(baseline: &Baseline, component: &str, look: Look) -> Vec<Document> {
+pub(super) fn closer(analysis: &Analysis, component: &str, look: Look) -> Vec<Document> {
     let tool = match look {
         Look::Parts | Look::Finer => Tool::Metrics,
         Look::Logs => Tool::Logs,
         Look::Traces => Tool::Traces,
     };
-    let Some(mut fetched) = baseline.telemetry.closer.fetched().get(&(look, component.to_owned())).cloned() else {
+    let Some(mut fetched) = analysis.telemetry.closer.fetched().get(&(look, component.to_owned())).cloned() else {
         return blind(tool, format!("no server can be asked for more of {component}, or the budget for that is spent"));
     };
     if let Some(reason) = fetched.blind_spots.pop() {
@@ -44,10 +44,10 @@ pub(super) fn closer(baseline: &Baseline, component: &str, look: Look) -> Vec<Do
         component.clone_into(&mut series.component);
     }
     let document = match look {
-        Look::Traces => slowest(&fetched, component, &Redactor::new(&baseline.config)),
-        Look::Logs => return logs(&compare(fetched, baseline.window, &baseline.config), component, &[]),
-        Look::Parts => parts(&compare(fetched, baseline.window, &baseline.config), component),
-        Look::Finer => first_move(&compare(fetched, baseline.window, &baseline.config), component),
+        Look::Traces => slowest(&fetched, component, &Redactor::new(&analysis.config)),
+        Look::Logs => return logs(&compare(fetched, analysis.window, &analysis.config), component, &[]),
+        Look::Parts => parts(&compare(fetched, analysis.window, &analysis.config), component),
+        Look::Finer => first_move(&compare(fetched, analysis.window, &analysis.config), component),
     };
     document.map_or_else(
         || blind(tool, format!("a closer look at {component} shows nothing more")),
@@ -55,36 +55,40 @@ pub(super) fn closer(baseline: &Baseline, component: &str, look: Look) -> Vec<Do
     )
 }
 
-fn said(baseline: &Baseline, shifts: &[&Shift], sentence: String) -> Document {
-    let raw_output = lines(shifts);
+fn said(analysis: &Analysis, findings: &[&Finding], sentence: String) -> Document {
+    let raw_output = lines(findings);
     Document {
-        reading: Reading::Closer(sentence),
-        queries: queries(baseline, &shifts[..1]),
+        content: Content::Closer(sentence),
+        queries: queries(analysis, &findings[..1]),
         ..Document::new(Tool::Metrics, ProbeStatus::Found, raw_output)
     }
 }
 
 /// The parts that moved, if others of the same series did not.
-fn parts(baseline: &Baseline, component: &str) -> Option<Document> {
-    let part = |shift: &Shift| shift.name.split_once(" [").map(|(_, part)| part.trim_end_matches(']').to_owned());
-    baseline.moved(component).filter(|lead| lead.weight >= SOLID).find_map(|lead| {
-        let all =
-            baseline.shifts(component).iter().filter(|shift| Series::stem(&shift.name) == Series::stem(&lead.name));
-        let (moved, calm): (Vec<&Shift>, Vec<&Shift>) = all.partition(|shift| shift.weight >= DOUBT * lead.weight);
+fn parts(analysis: &Analysis, component: &str) -> Option<Document> {
+    let part = |finding: &Finding| finding.name.split_once(" [").map(|(_, part)| part.trim_end_matches(']').to_owned());
+    analysis.moved(component).filter(|lead| lead.weight >= SOLID).find_map(|lead| {
+        let all = analysis
+            .compared(component)
+            .iter()
+            .filter(|finding| Series::stem(&finding.name) == Series::stem(&lead.name));
+        let (moved, calm): (Vec<&Finding>, Vec<&Finding>) =
+            all.partition(|finding| finding.weight >= DOUBT * lead.weight);
         let spared = calm.first().filter(|_| moved.len() <= PARTS_NAMED)?;
         let sentence = format!(
             "It shows for {}, and not for {}",
-            listed(moved.iter().filter_map(|shift| part(shift))),
+            listed(moved.iter().filter_map(|finding| part(finding))),
             part(spared)?
         );
-        Some(said(baseline, &[&moved[..], &[spared]].concat(), sentence))
+        Some(said(analysis, &[&moved[..], &[spared]].concat(), sentence))
     })
 }
 
-fn first_move(baseline: &Baseline, component: &str) -> Option<Document> {
-    let first = baseline.moved(component).filter(|shift| shift.weight >= SOLID).min_by_key(|shift| shift.since)?;
+fn first_move(analysis: &Analysis, component: &str) -> Option<Document> {
+    let first =
+        analysis.moved(component).filter(|finding| finding.weight >= SOLID).min_by_key(|finding| finding.since)?;
     Some(said(
-        baseline,
+        analysis,
         &[first],
         format!("At a finer step, {} on {component} began to move at {}", first.signal.noun(), second(first.since)),
     ))
@@ -98,5 +102,5 @@ fn slowest(fetched: &Telemetry, component: &str, redactor: &Redactor) -> Option<
         format!("{component} slowest span: {operation} duration_ms={milliseconds} trace_id={}", span.trace);
     let sentence =
         format!("The slowest traced request in {component} took {milliseconds} ms, in the trace {}", span.trace);
-    Some(Document { reading: Reading::Closer(sentence), ..Document::new(Tool::Traces, ProbeStatus::Found, raw_output) })
+    Some(Document { content: Content::Closer(sentence), ..Document::new(Tool::Traces, ProbeStatus::Found, raw_output) })
 }

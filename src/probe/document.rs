@@ -3,32 +3,32 @@
 use jiff::Timestamp;
 
 use crate::{
-    detect::Baseline,
-    record::{Document, ProbeStatus, Reading, Shift, Signal, Tool, Unit},
+    detect::Analysis,
+    record::{Content, Document, Finding, ProbeStatus, Signal, Tool, Unit},
 };
 
 /// The most series, patterns or changes that one result shows.
 pub(super) const SHOWN: usize = 4;
 
-/// A component's shifts of these signals, or of all if none is named.
+/// A component's findings of these signals, or of all if none is named.
 pub(super) fn wanted<'a>(
-    baseline: &'a Baseline,
+    analysis: &'a Analysis,
     component: &str,
     signals: &'a [Signal],
-) -> impl Iterator<Item = &'a Shift> {
-    baseline.shifts(component).iter().filter(move |shift| signals.is_empty() || signals.contains(&shift.signal))
+) -> impl Iterator<Item = &'a Finding> {
+    analysis.compared(component).iter().filter(move |finding| signals.is_empty() || signals.contains(&finding.signal))
 }
 
 pub(super) fn blind(tool: Tool, reason: String) -> Vec<Document> {
     vec![Document::new(tool, ProbeStatus::Blind, reason)]
 }
 
-pub(super) fn found(tool: Tool, shift: &Shift, raw_output: String) -> Document {
+pub(super) fn found(tool: Tool, finding: &Finding, raw_output: String) -> Document {
     Document {
-        signal: Some(shift.signal),
-        names: shift.named_callee().map(str::to_owned),
-        since: Some(shift.since),
-        reading: Reading::Moved(Box::new(shift.clone())),
+        signal: Some(finding.signal),
+        names: finding.named_callee().map(str::to_owned),
+        since: Some(finding.since),
+        content: Content::Moved(Box::new(finding.clone())),
         ..Document::new(tool, ProbeStatus::Found, raw_output)
     }
 }

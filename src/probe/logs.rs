@@ -4,31 +4,31 @@ use std::collections::BTreeMap;
 
 use super::document::{SHOWN, blind, found, in_units, second, wanted};
 use crate::{
-    detect::Baseline,
-    record::{Detail, Document, LogLine, ProbeStatus, Reading, Shift, Signal, Tool, figures},
+    detect::Analysis,
+    record::{Content, Detail, Document, Finding, LogLine, ProbeStatus, Signal, Tool, figures},
 };
 
-pub(super) fn logs(baseline: &Baseline, component: &str, signals: &[Signal]) -> Vec<Document> {
-    let window = baseline.window.onset.as_millisecond()..=baseline.window.end.as_millisecond();
+pub(super) fn logs(analysis: &Analysis, component: &str, signals: &[Signal]) -> Vec<Document> {
+    let window = analysis.window.onset.as_millisecond()..=analysis.window.end.as_millisecond();
     let lines = LogLine::total(
-        baseline.telemetry.logs.get(component).into_iter().flatten().filter(|line| window.contains(&line.time)),
+        analysis.telemetry.logs.get(component).into_iter().flatten().filter(|line| window.contains(&line.time)),
     );
-    let queries = || Vec::from_iter(baseline.telemetry.log_origin.as_deref().cloned());
-    let mut patterns: Vec<&Shift> =
-        wanted(baseline, component, signals).filter(|shift| shift.tool() == Tool::Logs).collect();
+    let queries = || Vec::from_iter(analysis.telemetry.log_origin.as_deref().cloned());
+    let mut patterns: Vec<&Finding> =
+        wanted(analysis, component, signals).filter(|finding| finding.tool() == Tool::Logs).collect();
     if lines == 0 && patterns.is_empty() {
         return blind(Tool::Logs, format!("{component} has no log lines from the time of the incident"));
     }
     // A flood of one complaint must not crowd out the single line that names the fault.
     let mut seen: BTreeMap<(Signal, Option<&str>), usize> = BTreeMap::new();
-    patterns.sort_by_cached_key(|shift| {
-        *seen.entry((shift.signal, shift.named_callee())).and_modify(|count| *count += 1).or_default()
+    patterns.sort_by_cached_key(|finding| {
+        *seen.entry((finding.signal, finding.named_callee())).and_modify(|count| *count += 1).or_default()
     });
     let shown = SHOWN.max(seen.len());
-    let documents = patterns.iter().take(shown).map(|shift| Document {
+    let documents = patterns.iter().take(shown).map(|finding| Document {
         queries: queries(),
         truncated: patterns.len() > shown,
-        ..found(Tool::Logs, shift, logged(shift))
+        ..found(Tool::Logs, finding, logged(finding))
     });
     let documents: Vec<Document> = documents.collect();
     if !documents.is_empty() {
@@ -37,16 +37,16 @@ pub(super) fn logs(baseline: &Baseline, component: &str, signals: &[Signal]) -> 
     let raw_output = format!("{component} log: lines_during={lines} matching_new_or_surging_complaints=0");
     vec![Document {
         queries: queries(),
-        reading: Reading::Steady(signals.to_vec()),
+        content: Content::Steady(signals.to_vec()),
         ..Document::new(Tool::Logs, ProbeStatus::Empty, raw_output)
     }]
 }
 
-fn logged(shift: &Shift) -> String {
-    let component = &shift.component;
-    match &shift.detail {
+fn logged(finding: &Finding) -> String {
+    let component = &finding.component;
+    match &finding.detail {
         Detail::Log { before, during, example, .. } => {
-            let names = shift.named_callee().map_or(String::new(), |callee| format!(" points_to={callee}"));
+            let names = finding.named_callee().map_or(String::new(), |callee| format!(" points_to={callee}"));
             format!("{component} log pattern: lines_before={before} lines_during={during}{names}\n{example}")
         }
         Detail::Durations { before, during, unit, example, .. } => {
@@ -54,6 +54,6 @@ fn logged(shift: &Shift) -> String {
             let in_units = in_units(*unit, *before, *during);
             format!("{component} log pattern: median_duration baseline={usual} incident={level}{in_units}\n{example}")
         }
-        _ => format!("{component} log: no_lines_since={}", second(shift.since)),
+        _ => format!("{component} log: no_lines_since={}", second(finding.since)),
     }
 }

@@ -2,28 +2,28 @@
 
 use super::document::{SHOWN, blind, found};
 use crate::{
-    detect::Baseline,
-    record::{Document, ProbeStatus, Reading, Signal, Tool, cluster::CONFIRM},
+    detect::Analysis,
+    record::{Content, Document, ProbeStatus, Signal, Tool, cluster::CONFIRM},
 };
 
 /// A document for each fault: its reason, its facts on a line each, and then the command that shows them.
-pub(super) fn objects(baseline: &Baseline, component: &str) -> Vec<Document> {
-    let faults: Vec<_> = baseline.moved(component).filter_map(|shift| Some((shift, shift.fault()?))).collect();
-    let documents = faults.iter().take(SHOWN).map(|(shift, fault)| Document {
+pub(super) fn objects(analysis: &Analysis, component: &str) -> Vec<Document> {
+    let faults: Vec<_> = analysis.moved(component).filter_map(|finding| Some((finding, finding.fault()?))).collect();
+    let documents = faults.iter().take(SHOWN).map(|(finding, fault)| Document {
         truncated: faults.len() > SHOWN,
         since: fault.since,
         ..found(
             Tool::Cluster,
-            shift,
+            finding,
             format!("{} on {component}\n{}\n{CONFIRM}`{}`", fault.reason, fault.facts.join("\n"), fault.command),
         )
     });
-    let state = baseline.telemetry.examined.as_ref().and_then(|examined| examined.components.get(component));
+    let state = analysis.telemetry.examined.as_ref().and_then(|examined| examined.components.get(component));
     match state {
         _ if !faults.is_empty() => documents.collect(),
         Some(state) => {
-            let reading = Reading::Steady(vec![Signal::Availability, Signal::Restarts]);
-            vec![Document { reading, ..Document::new(Tool::Cluster, ProbeStatus::Empty, state.clone()) }]
+            let content = Content::Steady(vec![Signal::Availability, Signal::Restarts]);
+            vec![Document { content, ..Document::new(Tool::Cluster, ProbeStatus::Empty, state.clone()) }]
         }
         None => blind(Tool::Cluster, format!("{component} is no workload or node of a known cluster")),
     }

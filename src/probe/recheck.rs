@@ -25,12 +25,12 @@ pub(crate) fn changed_sources(report: &Report, mut telemetry: Telemetry, config:
     }
     // Most answers are the same in every version of the analysis.
     tidy(&mut telemetry, config);
-    let baseline = compare(telemetry, window, config);
+    let analysis = compare(telemetry, window, config);
     let still_given = |saved: &Document| {
         let same = |fresh: &Document| {
             (&fresh.raw_output, &fresh.digest, fresh.status) == (&saved.raw_output, &saved.digest, saved.status)
         };
-        saved.probe.as_ref().is_some_and(|probe| answer(probe, Some(&baseline), &Corpus::default()).iter().any(same))
+        saved.probe.as_ref().is_some_and(|probe| answer(probe, Some(&analysis), &Corpus::default()).iter().any(same))
     };
     changed.retain(|source| !still_given(&source.document));
     changed.into_iter().map(|source| problem(source, &report.claims)).collect()

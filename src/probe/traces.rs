@@ -2,15 +2,15 @@
 
 use super::document::{blind, found, in_units, wanted};
 use crate::{
-    detect::Baseline,
-    record::{Detail, Document, Measure, ProbeStatus, Reading, Signal, Tool, Unit, figures},
+    detect::Analysis,
+    record::{Content, Detail, Document, Measure, ProbeStatus, Signal, Tool, Unit, figures},
 };
 
 /// The furthest move of each measure or, if none moved, the steady figures.
-pub(super) fn traces(baseline: &Baseline, component: &str, signals: &[Signal]) -> Vec<Document> {
+pub(super) fn traces(analysis: &Analysis, component: &str, signals: &[Signal]) -> Vec<Document> {
     let mut documents = Vec::new();
     let mut seen = Vec::new();
-    for shift in wanted(baseline, component, signals) {
+    for shift in wanted(analysis, component, signals) {
         let Detail::Spans { measure, before, during, requests: [earlier, later], example, .. } = &shift.detail else {
             continue;
         };
@@ -32,7 +32,7 @@ pub(super) fn traces(baseline: &Baseline, component: &str, signals: &[Signal]) -
             documents.push(found(Tool::Traces, shift, format!("{line}\n{example}")));
         } else if documents.is_empty() {
             return vec![Document {
-                reading: Reading::Steady(vec![shift.signal]),
+                content: Content::Steady(vec![shift.signal]),
                 ..Document::new(Tool::Traces, ProbeStatus::Empty, line)
             }];
         }

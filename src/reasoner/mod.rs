@@ -19,7 +19,7 @@ pub use plan::{Plan, Subtask};
 
 use crate::{
     config::Hypothesis,
-    detect::Baseline,
+    detect::Analysis,
     record::{AnomalyType, Confidence, Report, SourceRecord, Statement},
 };
 
@@ -39,7 +39,7 @@ pub trait Reasoner: Send + Sync {
     async fn plan(&self, task: &Task, done: &[Step]) -> Result<Plan, ReasonerError>;
 
     /// States what a subtask's sources show. It sees no hypothesis, since other forks may share its finding.
-    async fn research(&self, request: &Research) -> Result<Finding, ReasonerError>;
+    async fn research(&self, request: &Research) -> Result<Notes, ReasonerError>;
 
     /// Gives the verdict on everything that was found.
     async fn synthesize(&self, task: &Task, done: &[Step]) -> Result<Synthesis, ReasonerError>;
@@ -92,7 +92,7 @@ pub struct Task {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Goal {
-    Diagnose(Arc<Baseline>),
+    Diagnose(Arc<Analysis>),
     Answer(Arc<str>),
 }
 
@@ -101,12 +101,12 @@ pub(crate) enum Goal {
 pub(crate) struct About {
     pub(crate) report: Report,
     /// `None` if the report has no window, or its telemetry is gone.
-    pub(crate) baseline: Option<Arc<Baseline>>,
+    pub(crate) analysis: Option<Arc<Analysis>>,
 }
 
 impl Task {
-    pub(crate) fn diagnose(fork: usize, hypothesis: Option<Hypothesis>, baseline: Arc<Baseline>) -> Self {
-        Self { fork, hypothesis, goal: Goal::Diagnose(baseline), about: None, meter: Meter::default() }
+    pub(crate) fn diagnose(fork: usize, hypothesis: Option<Hypothesis>, analysis: Arc<Analysis>) -> Self {
+        Self { fork, hypothesis, goal: Goal::Diagnose(analysis), about: None, meter: Meter::default() }
     }
 
     pub(crate) fn answer(question: &str, about: Option<Arc<About>>) -> Self {
@@ -114,10 +114,10 @@ impl Task {
     }
 
     /// What its probes look at.
-    pub(crate) fn telemetry(&self) -> Option<Arc<Baseline>> {
+    pub(crate) fn telemetry(&self) -> Option<Arc<Analysis>> {
         match &self.goal {
-            Goal::Diagnose(baseline) => Some(baseline.clone()),
-            Goal::Answer(_) => self.about.as_ref()?.baseline.clone(),
+            Goal::Diagnose(analysis) => Some(analysis.clone()),
+            Goal::Answer(_) => self.about.as_ref()?.analysis.clone(),
         }
     }
 
@@ -149,9 +149,9 @@ impl Task {
     }
 
     /// What detection found, if this is a diagnosis. It is the same value for every fork of a cycle.
-    pub fn baseline(&self) -> Option<&Baseline> {
+    pub fn baseline(&self) -> Option<&Analysis> {
         match &self.goal {
-            Goal::Diagnose(baseline) => Some(baseline),
+            Goal::Diagnose(analysis) => Some(analysis),
             Goal::Answer(_) => None,
         }
     }
@@ -174,12 +174,12 @@ pub struct Research {
 /// What research made of a subtask's sources.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Finding {
+pub struct Notes {
     /// Facts, each with its quotes.
     pub statements: Vec<Statement>,
 }
 
-impl Finding {
+impl Notes {
     /// A finding of these statements.
     pub fn new(statements: Vec<Statement>) -> Self {
         Self { statements }

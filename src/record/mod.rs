@@ -1,84 +1,56 @@
 //! What a cycle reads and writes, and the rules that make a report trustworthy. Everything here is pure.
 
-mod alert;
-mod anomaly;
-mod answer;
-mod cause;
-mod claim;
-mod closer;
+mod candidate;
 pub(crate) mod cluster;
-mod condition;
-mod conflict;
-mod evidence;
-mod explanation;
-pub(crate) mod figures;
-mod fork;
-mod id;
+mod finding;
 mod incident;
-mod instrument;
-mod kept;
-mod notification;
-mod past;
-mod picture;
-mod probe;
-pub(crate) mod quote;
-mod remerge;
 mod report;
-mod series;
-mod shift;
-mod signal;
-mod span;
 mod survey;
-mod target;
 mod telemetry;
-mod tool_log;
-mod trace;
-mod tracking;
-mod unit;
-pub(crate) mod verification;
 
-pub use alert::Alert;
-pub(crate) use alert::{Labels, Received};
-pub use anomaly::{Anomaly, AnomalyType, Severity, Window};
-pub use answer::{Answer, AnswerVerdict, BoardConflict, FindingSummary, Retraction};
-pub(crate) use cause::Cause;
-pub use claim::{Claim, Confidence, RejectedQuote, Statement};
-pub(crate) use closer::Closer;
-pub use closer::{CloserLooks, Look, LookRequest};
-pub use condition::Condition;
-pub use conflict::{ConflictRecord, ConflictTopic, Resolution};
-pub(crate) use evidence::Reading;
-pub use evidence::{Document, Evidence, ProbeStatus, Query, SourceRecord, Tool};
-pub(crate) use explanation::Explanation;
-pub use fork::{Fallback, ForkRecord, ForkStatus, ForkUsage};
-pub use id::{ClaimId, ConflictId, SourceId};
-pub(crate) use id::{cycle_id, digest};
+pub(crate) use candidate::Candidate;
+pub(crate) use finding::{Detail, FailedCall, Finding, Levels, Measure, Scale, Shape};
+pub(crate) use incident::instrument::{Gauge, Instrument, Shown, Sign, Watch};
+pub(crate) use incident::notification::{Event, Notification, Page, Told};
+pub use incident::past::SimilarIncident;
+pub(crate) use incident::past::{Imprint, Remembered};
+pub(crate) use incident::target::{Coverage, TargetState, TargetStatus};
+pub(crate) use incident::tracking::{Consulted, Diagnosed, OpeningPoints, Sizes, Tracking, Trend};
 pub(crate) use incident::{
     Decision, Entry, Feedback, Incident, IncidentKind, IncidentStatus, KnownNoise, Mark, NO_TARGET, Side, Signature,
     Silence, name_of,
 };
-pub(crate) use instrument::{Gauge, Instrument, Shown, Sign, Watch};
-pub(crate) use kept::Kept;
-pub(crate) use notification::{Event, Notification, Page, Told};
-pub use past::SimilarIncident;
-pub(crate) use past::{Imprint, Remembered};
-pub(crate) use picture::{Advice, Chart, Picture, Points};
-pub use probe::{Probe, ReportPart};
+pub use report::anomaly::{Anomaly, AnomalyType, Severity, Window};
+pub use report::answer::{Answer, AnswerVerdict, BoardConflict, FindingSummary, Retraction};
+pub(crate) use report::cause::Cause;
+pub use report::claim::{Claim, Confidence, RejectedQuote, Statement};
+pub use report::conflict::{ConflictRecord, ConflictTopic, Resolution};
+pub(crate) use report::evidence::Content;
+pub use report::evidence::{Document, Evidence, ProbeStatus, Query, SourceRecord, Tool};
+pub use report::fork::{Fallback, ForkRecord, ForkStatus, ForkUsage};
+pub use report::id::{ClaimId, ConflictId, SourceId};
+pub(crate) use report::id::{cycle_id, digest};
+pub(crate) use report::picture::{Advice, Chart, Picture, Points};
+pub use report::probe::{Probe, ReportPart};
+pub(crate) use report::trace::{StepKind, Trace, TraceStep};
+pub use report::verification::Verification;
 pub(crate) use report::{ANALYSIS, NOT_READ, SCHEMA_VERSION};
 pub use report::{MemoryUsage, OtherFault, Outcome, Report, RootCause, Suspect, Usage};
-pub(crate) use series::Placement;
-pub use series::Series;
-pub(crate) use shift::{Detail, FailedCall, Levels, Measure, Scale, Shape, Shift};
-pub use signal::Signal;
-pub use span::Span;
+pub(crate) use report::{figures, quote, verification};
 pub use survey::{Observation, Proposal, Survey};
-pub(crate) use target::{Coverage, TargetState, TargetStatus};
+pub use telemetry::alert::Alert;
+pub(crate) use telemetry::alert::{Labels, Received};
+pub(crate) use telemetry::closer::Closer;
+pub use telemetry::closer::{CloserLooks, Look, LookRequest};
+pub use telemetry::condition::Condition;
+pub(crate) use telemetry::kept::Kept;
+pub(crate) use telemetry::series::Placement;
+pub use telemetry::series::Series;
+pub use telemetry::signal::Signal;
+pub use telemetry::span::Span;
+pub(crate) use telemetry::tool_log::{OfferedTool, ToolLog};
+pub(crate) use telemetry::unit::Unit;
 pub use telemetry::{Change, LogLine, Telemetry};
-pub(crate) use tool_log::{OfferedTool, ToolLog};
-pub(crate) use trace::{StepKind, Trace, TraceStep};
-pub(crate) use tracking::{Consulted, Diagnosed, OpeningPoints, Sizes, Tracking, Trend};
-pub(crate) use unit::Unit;
-pub use verification::Verification;
 
 /// Cuts `text` to at most `limit` bytes, at a space where there is one, so that no word or figure is halved.
 pub(crate) fn clip(text: &str, limit: usize) -> &str {
@@ -111,4 +83,9 @@ pub(crate) fn counted(count: usize, noun: &str) -> String {
 pub(crate) fn capitalized(text: &str) -> String {
     let mut letters = text.chars();
     letters.next().map(|first| first.to_uppercase().chain(letters).collect()).unwrap_or_default()
+}
+
+/// `HighErrorRate`, `high-error-rate` and `High error rate` are one name.
+pub(crate) fn letters(name: &str) -> String {
+    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }

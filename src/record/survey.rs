@@ -2,11 +2,11 @@
 
 use jiff::Timestamp;
 
-use super::{AnomalyType, Change, Detail, Shift, Signal, Window};
+use super::{AnomalyType, Change, Detail, Finding, Signal, Window};
 
 /// What is wrong, and who calls whom. It blames nobody.
 ///
-/// A [`Reasoner`](crate::Reasoner) gets it from [`Baseline::survey`](crate::Baseline::survey), and a
+/// A [`Reasoner`](crate::Reasoner) gets it from [`Analysis::survey`](crate::Baseline::survey), and a
 /// [hypothesis with its own search](crate::Hypothesis::with_search) as its argument.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -58,12 +58,12 @@ pub struct Observation<'a> {
     pub example: Option<&'a str>,
     /// The component that it complains of, if it is a failed call that names one.
     pub callee: Option<&'a str>,
-    pub(crate) shift: &'a Shift,
+    pub(crate) finding: &'a Finding,
 }
 
 impl<'a> Observation<'a> {
-    pub(crate) fn of(shift: &'a Shift) -> Self {
-        let (levels, example) = match &shift.detail {
+    pub(crate) fn of(finding: &'a Finding) -> Self {
+        let (levels, example) = match &finding.detail {
             Detail::Level(levels) => (Some((levels.before, levels.during)), None),
             Detail::Log { before, during, example, .. } => (Some((*before as f64, *during as f64)), Some(example)),
             Detail::Durations { before, during, example, .. } | Detail::Spans { before, during, example, .. } => {
@@ -74,15 +74,15 @@ impl<'a> Observation<'a> {
             Detail::Silence(_) => (None, None),
         };
         Self {
-            component: &shift.component,
-            name: &shift.name,
-            signal: shift.signal,
-            weight: shift.weight,
-            since: shift.since,
+            component: &finding.component,
+            name: &finding.name,
+            signal: finding.signal,
+            weight: finding.weight,
+            since: finding.since,
             levels,
             example: example.map(String::as_str),
-            callee: shift.named_callee(),
-            shift,
+            callee: finding.named_callee(),
+            finding,
         }
     }
 }
@@ -93,10 +93,10 @@ impl<'a> Observation<'a> {
 /// less its doubts.
 #[derive(Clone, Debug)]
 pub struct Proposal<'a> {
-    pub(crate) finding: &'a Shift,
+    pub(crate) finding: &'a Finding,
     pub(crate) anomaly_type: AnomalyType,
     pub(crate) mechanism: String,
-    pub(crate) effects: Vec<&'a Shift>,
+    pub(crate) effects: Vec<&'a Finding>,
     pub(crate) doubts: Vec<String>,
 }
 
@@ -106,12 +106,12 @@ impl<'a> Proposal<'a> {
     /// explained.
     pub fn new(finding: &Observation<'a>, anomaly_type: AnomalyType, mechanism: impl Into<String>) -> Self {
         let mechanism = mechanism.into();
-        Self { finding: finding.shift, anomaly_type, mechanism, effects: Vec::new(), doubts: Vec::new() }
+        Self { finding: finding.finding, anomaly_type, mechanism, effects: Vec::new(), doubts: Vec::new() }
     }
 
     /// The same proposal, which also accounts for `effect`, though no call leads there.
     pub fn with_effect(mut self, effect: &Observation<'a>) -> Self {
-        self.effects.push(effect.shift);
+        self.effects.push(effect.finding);
         self
     }
 

@@ -62,9 +62,9 @@ impl Service {
         let DueIncident { id, scope, tracking } = due;
         let config = self.config.clone();
         let fingerprint = tracking.fingerprint.clone();
-        let baseline = pool::compute(move || scope.baseline(&tracking, &reading, &config)).await;
+        let analysis = pool::compute(move || scope.analysis(&tracking, &reading, &config)).await;
         let engine = self.within_daily_budget(&self.targets[target].engine, self.now()).await?;
-        let report = diagnose(&engine, Arc::new(baseline), Report::begin(engine.reasoner.name())).await;
+        let report = diagnose(&engine, Arc::new(analysis), Report::begin(engine.reasoner.name())).await;
         let now = self.now();
         if report.usage.tokens > 0 {
             self.store.spend(now, report.usage.tokens, report.usage.cost.unwrap_or(0.0)).await?;

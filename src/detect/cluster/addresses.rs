@@ -4,15 +4,17 @@ use std::{collections::HashMap, sync::LazyLock};
 
 use regex::Regex;
 
-use super::{admission::full_quota, finding::Finding, last_words::Logs, links::Links, rollouts, workload::Workload};
+use super::{
+    admission::full_quota, fault_draft::FaultDraft, last_words::Logs, links::Links, rollouts, workload::Workload,
+};
 use crate::{
     config::{Pattern, names_a_host},
-    detect::callee::tells_of_failed_call,
     record::{
         AnomalyType,
         cluster::{Container, ObjectName, Service, in_namespace, named},
-        listed,
+        letters, listed,
     },
+    system::callee::tells_of_failed_call,
 };
 
 /// `host:port`, or the host of a URL, at the start of a value or of one item in it.
@@ -120,7 +122,7 @@ pub(super) fn is_near(one: &str, other: &str) -> bool {
         || shorter > 3 && (one.starts_with(other) || other.starts_with(one))
 }
 
-pub(super) fn faults<'a>(links: &'a Links<'a>, calls: &[Call<'a>], logs: &Logs) -> Vec<Finding<'a>> {
+pub(super) fn faults<'a>(links: &'a Links<'a>, calls: &[Call<'a>], logs: &Logs) -> Vec<FaultDraft<'a>> {
     let mut by_target: HashMap<Target<'_>, Vec<&Call<'_>>> = HashMap::new();
     for call in calls {
         by_target.entry(call.target).or_default().push(call);
@@ -135,13 +137,18 @@ pub(super) fn faults<'a>(links: &'a Links<'a>, calls: &[Call<'a>], logs: &Logs) 
     findings
 }
 
-fn of_caller<'a>(links: &'a Links<'a>, call: &Call<'a>, reason: &str) -> Finding<'a> {
+fn of_caller<'a>(links: &'a Links<'a>, call: &Call<'a>, reason: &str) -> FaultDraft<'a> {
     let finding = links.of_workload(call.caller, call.caller.id.clone(), AnomalyType::RoutingFault, reason);
     finding.fact(call.fact()).since(rollouts::set_at(links, call.caller, call.setting.name))
 }
 
 /// `all` are the calls to this Service.
-fn wrong_port<'a>(links: &'a Links<'a>, call: &Call<'a>, service: &Service, all: &[&Call<'_>]) -> Option<Finding<'a>> {
+fn wrong_port<'a>(
+    links: &'a Links<'a>,
+    call: &Call<'a>,
+    service: &Service,
+    all: &[&Call<'_>],
+) -> Option<FaultDraft<'a>> {
     let ports = &service.spec.ports;
     let port = call.port?;
     // The name of a headless Service leads straight to its pods, on any port.
@@ -168,7 +175,7 @@ fn wrong_port<'a>(links: &'a Links<'a>, call: &Call<'a>, service: &Service, all:
     Some(finding.fact(offered).means(format!("{} calls a port that the Service does not have.", call.caller.name)))
 }
 
-fn no_such_service<'a>(links: &'a Links<'a>, call: &Call<'a>, logs: &Logs) -> Vec<Finding<'a>> {
+fn no_such_service<'a>(links: &'a Links<'a>, call: &Call<'a>, logs: &Logs) -> Vec<FaultDraft<'a>> {
     let Target { namespace, name } = call.target;
     let workloads = links.in_namespace(namespace);
     if workloads.is_empty() || !links.cluster.has_every("Service", &links.cluster.services, namespace) {
@@ -186,7 +193,7 @@ fn lacks_its_service<'a>(
     call: &Call<'a>,
     callee: &'a Workload<'a>,
     missing: &str,
-) -> Vec<Finding<'a>> {
+) -> Vec<FaultDraft<'a>> {
     let Target { namespace, name } = call.target;
     let finding = links
         .of_workload(callee, callee.id.clone(), AnomalyType::RoutingFault, "ServiceNotFound")
@@ -202,7 +209,7 @@ fn lacks_its_service<'a>(
 
 /// Many settings name something optional that was never installed, so it takes a further sign: a Service with a like
 /// name, a complaint in the caller's log, or a rollout that set the address.
-fn unknown_address<'a>(links: &'a Links<'a>, call: &Call<'a>, logs: &Logs, missing: String) -> Option<Finding<'a>> {
+fn unknown_address<'a>(links: &'a Links<'a>, call: &Call<'a>, logs: &Logs, missing: String) -> Option<FaultDraft<'a>> {
     let meant = in_namespace(&links.cluster.services, call.target.namespace)
         .iter()
         .find(|service| may_mean(call, service.name()));
@@ -219,7 +226,6 @@ fn unknown_address<'a>(links: &'a Links<'a>, call: &Call<'a>, logs: &Logs, missi
 
 /// Whether the address is near to a Service's name, or the setting is named after that Service.
 fn may_mean(call: &Call<'_>, service: &str) -> bool {
-    let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
     is_near(service, call.target.name)
         || (service.len() > 3 && letters(call.setting.name).starts_with(&letters(service)))
 }

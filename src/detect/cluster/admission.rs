@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 
 use super::{
-    finding::{Finding, gist},
+    fault_draft::{FaultDraft, gist},
     links::Links,
     timing::START_TIME,
     workload::Workload,
@@ -14,7 +14,7 @@ use crate::record::{
     counted,
 };
 
-pub(super) fn faults<'a>(links: &'a Links<'a>) -> Vec<Finding<'a>> {
+pub(super) fn faults<'a>(links: &'a Links<'a>) -> Vec<FaultDraft<'a>> {
     let mut findings = Vec::new();
     for workload in &links.workloads {
         let short = workload.controllers().filter(|controller| is_short(workload, controller));
@@ -58,7 +58,7 @@ fn refusal<'a>(links: &Links<'a>, controller: &'a Controller) -> Option<Refusal<
     (!is_over).then_some(Refusal { message: &event.message, since: Some(event.first_timestamp) })
 }
 
-fn refused<'a>(links: &'a Links<'a>, workload: &'a Workload<'a>, controller: &'a Controller) -> Vec<Finding<'a>> {
+fn refused<'a>(links: &'a Links<'a>, workload: &'a Workload<'a>, controller: &'a Controller) -> Vec<FaultDraft<'a>> {
     let Some(Refusal { message, since }) = refusal(links, controller) else { return Vec::new() };
     let reason = message.split_once(" is forbidden: ").map_or(message, |(_, reason)| reason);
     let fact = format!("{} cannot create a pod: {reason}", controller.id());
@@ -104,14 +104,14 @@ fn webhook_behind<'a>(links: &'a Links<'a>, message: &str) -> Option<&'a Workloa
     links.behind(service).into_iter().find(|workload| workload.ready() == 0)
 }
 
-fn exceeded<'a>(links: &'a Links<'a>, namespace: &str, quota: &str) -> Finding<'a> {
+fn exceeded<'a>(links: &'a Links<'a>, namespace: &str, quota: &str) -> FaultDraft<'a> {
     let id = ObjectName::new("ResourceQuota", namespace, quota);
     let finding = links.finding(&links.namespace_component(namespace), id, AnomalyType::QuotaExceeded, "ExceededQuota");
     finding.means(format!("A quota of the namespace {namespace} leaves no room for what its workloads need."))
 }
 
 /// A quota with no room for one more of these, such as `services`. Nothing records that it refused one.
-pub(super) fn full_quota<'a>(links: &'a Links<'a>, namespace: &str, resources: &str) -> Option<Finding<'a>> {
+pub(super) fn full_quota<'a>(links: &'a Links<'a>, namespace: &str, resources: &str) -> Option<FaultDraft<'a>> {
     for quota in in_namespace(&links.cluster.quotas, namespace) {
         for (resource, hard) in quota.status.hard.iter().filter(|(resource, _)| resource.contains(resources)) {
             if let Some(used) = quota.status.used.get(resource)
@@ -126,7 +126,7 @@ pub(super) fn full_quota<'a>(links: &'a Links<'a>, namespace: &str, resources: &
 }
 
 /// A workload that has wanted pods for a while and has none, with no word on why.
-fn without_pods<'a>(links: &'a Links<'a>, workload: &'a Workload<'a>) -> Option<Finding<'a>> {
+fn without_pods<'a>(links: &'a Links<'a>, workload: &'a Workload<'a>) -> Option<FaultDraft<'a>> {
     let controller =
         workload.controller.filter(|controller| controller.status.ready_replicas == 0 && !controller.is_leaving())?;
     let wants = controller.wants().filter(|wants| *wants > 0 && workload.pods.is_empty())?;

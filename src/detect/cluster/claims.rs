@@ -2,7 +2,7 @@
 
 use super::{
     admission::full_quota,
-    finding::{Finding, Mismatch},
+    fault_draft::{FaultDraft, Mismatch},
     links::Links,
     pod_context::PodContext,
     scheduling::{self, Verdict},
@@ -14,7 +14,7 @@ use crate::record::{
 };
 
 /// `None` if its claims are bound, or wait only for the pod to be scheduled.
-pub(super) fn unbound(context: PodContext<'_>) -> Option<Vec<Finding<'_>>> {
+pub(super) fn unbound(context: PodContext<'_>) -> Option<Vec<FaultDraft<'_>>> {
     let PodContext { links, pod, .. } = context;
     let verdict = scheduling::verdict(context).filter(|verdict| verdict.message.to_lowercase().contains("volume"));
     pod.spec.claims().find_map(|name| match named(&links.cluster.claims, pod.namespace(), name) {
@@ -23,13 +23,13 @@ pub(super) fn unbound(context: PodContext<'_>) -> Option<Vec<Finding<'_>>> {
     })
 }
 
-fn waiting<'a>(context: PodContext<'a>, reason: &str, why: &str) -> Finding<'a> {
+fn waiting<'a>(context: PodContext<'a>, reason: &str, why: &str) -> FaultDraft<'a> {
     let meaning = format!("The pod of {} waits for its volume claim, which {why}.", context.name());
     context.finding(AnomalyType::VolumeFailure, reason).means(meaning)
 }
 
 /// A claim may only be missing from what was read, so the scheduler must name it too.
-fn missing<'a>(context: PodContext<'a>, name: &str, verdict: &Verdict<'_>) -> Option<Vec<Finding<'a>>> {
+fn missing<'a>(context: PodContext<'a>, name: &str, verdict: &Verdict<'_>) -> Option<Vec<FaultDraft<'a>>> {
     if !verdict.message.contains(&format!("\"{name}\"")) {
         return None;
     }
@@ -44,7 +44,7 @@ fn without_volume<'a>(
     context: PodContext<'a>,
     claim: &VolumeClaim,
     verdict: Option<&Verdict<'_>>,
-) -> Option<Finding<'a>> {
+) -> Option<FaultDraft<'a>> {
     let PodContext { links, pod, .. } = context;
     let warning = links.events(&claim.id()).find(|event| event.is_warning() || event.reason == "FailedBinding");
     if claim.status.phase == "Bound" || (verdict.is_none() && warning.is_none()) {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use jiff::Timestamp;
 
-use super::{finding::Finding, links::Links, nodes, scheduling::chooses, timing::SAME_TROUBLE};
+use super::{fault_draft::FaultDraft, links::Links, nodes, scheduling::chooses, timing::SAME_TROUBLE};
 use crate::record::{
     AnomalyType,
     cluster::{Gravity, Node, PodSpec, Taint},
@@ -13,7 +13,7 @@ use crate::record::{
 /// Kubernetes sets the taints under this prefix itself, for a node that is cordoned or unwell.
 const OF_STATE: &str = "node.kubernetes.io/";
 
-pub(super) fn blame<'a>(findings: &mut Vec<Finding<'a>>, links: &'a Links<'a>) {
+pub(super) fn blame<'a>(findings: &mut Vec<FaultDraft<'a>>, links: &'a Links<'a>) {
     for (node, victims) in waiting_by_node(findings, links).into_values() {
         let first = findings[victims[0]].clone();
         let taint = first.pod.and_then(|pod| untolerated(&pod.spec, node));
@@ -40,7 +40,7 @@ pub(super) fn blame<'a>(findings: &mut Vec<Finding<'a>>, links: &'a Links<'a>) {
 }
 
 /// Each closed node, by its name, with the places of the findings whose pods it would take.
-fn waiting_by_node<'a>(findings: &[Finding<'a>], links: &'a Links<'a>) -> BTreeMap<&'a str, (&'a Node, Vec<usize>)> {
+fn waiting_by_node<'a>(findings: &[FaultDraft<'a>], links: &'a Links<'a>) -> BTreeMap<&'a str, (&'a Node, Vec<usize>)> {
     let mut waiting = BTreeMap::new();
     for (at, finding) in findings.iter().enumerate() {
         if finding.fault.kind == AnomalyType::SchedulingFailure
@@ -53,7 +53,7 @@ fn waiting_by_node<'a>(findings: &[Finding<'a>], links: &'a Links<'a>) -> BTreeM
     waiting
 }
 
-fn closed<'a>(links: &'a Links<'a>, node: &Node, taint: Option<&Taint>, victim: &Finding<'_>) -> Finding<'a> {
+fn closed<'a>(links: &'a Links<'a>, node: &Node, taint: Option<&Taint>, victim: &FaultDraft<'_>) -> FaultDraft<'a> {
     let (reason, state) = match taint.filter(|_| !node.spec.unschedulable) {
         Some(Taint { key, value, effect, .. }) => ("NodeTainted", format!("has the taint {key}={value}:{effect}")),
         None => ("NodeCordoned", "is cordoned".to_owned()),
@@ -69,7 +69,7 @@ fn closed<'a>(links: &'a Links<'a>, node: &Node, taint: Option<&Taint>, victim: 
 
 /// The node that would take a finding's pod if it were not closed. Of several, one that is down comes first, then one
 /// that is in no pool of its own, and then the one that was closed last.
-fn closed_to<'a>(links: &'a Links<'a>, finding: &Finding<'_>) -> Option<&'a Node> {
+fn closed_to<'a>(links: &'a Links<'a>, finding: &FaultDraft<'_>) -> Option<&'a Node> {
     let spec = &finding.pod?.spec;
     let verdict = finding.obstacle.as_deref()?;
     let would_take = |node: &&Node| {
@@ -107,7 +107,7 @@ fn closed_at(node: &Node) -> Option<Timestamp> {
     node.spec.taints.iter().filter_map(|taint| taint.time_added).max()
 }
 
-fn was_closed_of_late(node: &Node, finding: &Finding<'_>) -> bool {
+fn was_closed_of_late(node: &Node, finding: &FaultDraft<'_>) -> bool {
     closed_at(node).zip(finding.fault.since).is_none_or(|(closed, since)| since.duration_since(closed) < SAME_TROUBLE)
 }
 
@@ -126,7 +126,7 @@ fn tolerates(toleration: &Taint, taint: &Taint) -> bool {
 }
 
 /// Whether the other nodes are merely not the pod's kind, as opposed to full or otherwise in its way.
-fn is_the_only_obstacle(finding: &Finding<'_>) -> bool {
+fn is_the_only_obstacle(finding: &FaultDraft<'_>) -> bool {
     const OTHER_OBSTACLES: [&str; 6] =
         ["insufficient", "too many", "anti-affinity", "pod affinity", "ports", "topology"];
     let verdict = finding.obstacle.as_deref().unwrap_or_default();

@@ -5,19 +5,19 @@ use std::collections::HashSet;
 use jiff::{SignedDuration, Timestamp};
 
 use super::{
-    finding::{Finding, gist},
+    fault_draft::{FaultDraft, gist},
     links::Links,
     timing::START_TIME,
     workload::Workload,
 };
 use crate::{
-    detect::instances::workload_of_pod,
     record::{
         AnomalyType,
         cluster::{
             Autoscaler, Controller, DisruptionBudget, Gravity, ObjectEvent, ObjectName, Other, condition, named,
         },
     },
+    system::instances::workload_of_pod,
 };
 
 /// A Job that failed longer ago than this has been seen, or does not matter.
@@ -39,9 +39,9 @@ const JUDGED: [&str; 12] = [
 ];
 
 /// `known` are the faults found so far, which some of these follow from.
-pub(super) fn faults<'a>(links: &'a Links<'a>, known: &[Finding<'a>]) -> Vec<Finding<'a>> {
+pub(super) fn faults<'a>(links: &'a Links<'a>, known: &[FaultDraft<'a>]) -> Vec<FaultDraft<'a>> {
     let cluster = links.cluster;
-    let mut findings: Vec<Finding<'_>> =
+    let mut findings: Vec<FaultDraft<'_>> =
         links.workloads.iter().filter_map(|workload| failed_job(links, workload)).collect();
     findings.extend(cluster.autoscalers.iter().filter_map(|autoscaler| cannot_scale(links, autoscaler)));
     findings.extend(cluster.budgets.iter().filter_map(|budget| blocks_drain(links, budget)));
@@ -57,7 +57,7 @@ pub(super) fn faults<'a>(links: &'a Links<'a>, known: &[Finding<'a>]) -> Vec<Fin
 }
 
 /// By namespace and name.
-fn unwell_and_their_owners<'a>(known: &[Finding<'a>]) -> HashSet<(&'a str, &'a str)> {
+fn unwell_and_their_owners<'a>(known: &[FaultDraft<'a>]) -> HashSet<(&'a str, &'a str)> {
     let mut names = HashSet::new();
     let harmful = known.iter().filter(|finding| finding.fault.gravity > Gravity::Latent);
     for workload in harmful.filter_map(|finding| finding.workload) {
@@ -89,7 +89,7 @@ fn ended<'a>(links: &Links<'_>, job: &'a Controller) -> Option<EndedJob<'a>> {
 }
 
 /// Of a CronJob, only the latest run that has ended counts.
-fn failed_job<'a>(links: &'a Links<'a>, workload: &'a Workload<'a>) -> Option<Finding<'a>> {
+fn failed_job<'a>(links: &'a Links<'a>, workload: &'a Workload<'a>) -> Option<FaultDraft<'a>> {
     let jobs = workload.controllers().filter(|controller| controller.kind == "Job");
     let EndedJob { job, at, failure } = jobs.filter_map(|job| ended(links, job)).max_by_key(|ended| ended.at)?;
     if links.age(at) >= JOB_MEMORY {
@@ -110,7 +110,7 @@ fn failed_job<'a>(links: &'a Links<'a>, workload: &'a Workload<'a>) -> Option<Fi
     Some(finding)
 }
 
-fn cannot_scale<'a>(links: &'a Links<'a>, autoscaler: &Autoscaler) -> Option<Finding<'a>> {
+fn cannot_scale<'a>(links: &'a Links<'a>, autoscaler: &Autoscaler) -> Option<FaultDraft<'a>> {
     let target = &autoscaler.spec.scale_target_ref;
     let workload = links.workload_of(&ObjectName::new(&target.kind, autoscaler.namespace(), &target.name));
     let stated = |kind| condition(&autoscaler.status.conditions, kind);
@@ -132,11 +132,11 @@ fn cannot_scale<'a>(links: &'a Links<'a>, autoscaler: &Autoscaler) -> Option<Fin
     let is_settled = state.last_transition_time.is_none_or(|since| links.age(since) >= START_TIME);
     let gravity = if broken.is_some() && is_settled { Gravity::Minor } else { Gravity::Latent };
     let obstacle = broken.map(|state| gist(&state.message, &target.name));
-    Some(Finding { workload, ..finding.gravity(gravity).stopped_by(obstacle) })
+    Some(FaultDraft { workload, ..finding.gravity(gravity).stopped_by(obstacle) })
 }
 
 /// A budget that can never spare a pod, while one of its pods is on a node that is being emptied.
-fn blocks_drain<'a>(links: &'a Links<'a>, budget: &DisruptionBudget) -> Option<Finding<'a>> {
+fn blocks_drain<'a>(links: &'a Links<'a>, budget: &DisruptionBudget) -> Option<FaultDraft<'a>> {
     let status = &budget.status;
     if status.disruptions_allowed > 0 || status.current_healthy < status.expected_pods {
         return None;
@@ -159,7 +159,7 @@ fn blocks_drain<'a>(links: &'a Links<'a>, budget: &DisruptionBudget) -> Option<F
     Some(finding.fact(fact).gravity(Gravity::Minor))
 }
 
-fn unready<'a>(links: &'a Links<'a>, other: &Other) -> Option<Finding<'a>> {
+fn unready<'a>(links: &'a Links<'a>, other: &Other) -> Option<FaultDraft<'a>> {
     let state = condition(&other.status.conditions, "Ready").filter(|ready| ready.fails() && !other.is_leaving())?;
     let reason = if state.reason.is_empty() { "NotReady" } else { &state.reason };
     let finding = links
@@ -173,7 +173,7 @@ fn unready<'a>(links: &'a Links<'a>, other: &Other) -> Option<Finding<'a>> {
 }
 
 /// A warning that is the last word on its object, and still comes.
-fn warned<'a>(links: &'a Links<'a>, event: &ObjectEvent) -> Option<Finding<'a>> {
+fn warned<'a>(links: &'a Links<'a>, event: &ObjectEvent) -> Option<FaultDraft<'a>> {
     let cluster = links.cluster;
     let object = &event.involved_object;
     let has_only_events = !cluster.shows_workloads();

@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::{addresses::Call, finding::Finding, last_words::Logs, links::Links, workload::Workload};
+use super::{addresses::Call, fault_draft::FaultDraft, last_words::Logs, links::Links, workload::Workload};
 use crate::{
-    detect::callee::USUAL_PORTS,
     record::{
         AnomalyType,
         cluster::{Gravity, named},
     },
+    system::callee::USUAL_PORTS,
 };
 
 /// What a server says of its own state when it turns a client away, and the kind of fault that it then has.
@@ -29,7 +29,7 @@ const ENTRIES: usize = 200;
 /// The workloads that each component's settings name.
 type Callees<'a> = HashMap<&'a str, Vec<&'a Workload<'a>>>;
 
-pub(super) fn link<'a>(findings: &mut Vec<Finding<'a>>, links: &'a Links<'a>, calls: &[Call<'a>], logs: &Logs) {
+pub(super) fn link<'a>(findings: &mut Vec<FaultDraft<'a>>, links: &'a Links<'a>, calls: &[Call<'a>], logs: &Logs) {
     let mut callees = Callees::new();
     for call in calls {
         callees.entry(&call.caller.name).or_default().extend(&call.callees);
@@ -46,7 +46,7 @@ pub(super) fn link<'a>(findings: &mut Vec<Finding<'a>>, links: &'a Links<'a>, ca
     }
 }
 
-fn wait_for_failing_callees<'a>(findings: &mut [Finding<'a>], links: &'a Links<'a>, callees: &Callees<'a>) {
+fn wait_for_failing_callees<'a>(findings: &mut [FaultDraft<'a>], links: &'a Links<'a>, callees: &Callees<'a>) {
     let grave = findings.iter().filter(|finding| finding.fault.gravity == Gravity::Grave);
     let failing: BTreeSet<String> = grave.map(|finding| finding.fault.component.clone()).collect();
     for finding in findings.iter_mut().filter(|finding| finding.fault.may_come_from_callee) {
@@ -63,7 +63,7 @@ fn wait_for_failing_callees<'a>(findings: &mut [Finding<'a>], links: &'a Links<'
 }
 
 /// The places of the findings that quote a refusal, by their namespace and the refusal's place in `REFUSALS`.
-fn turned_away<'a>(findings: &[Finding<'a>]) -> BTreeMap<(&'a str, usize), Vec<usize>> {
+fn turned_away<'a>(findings: &[FaultDraft<'a>]) -> BTreeMap<(&'a str, usize), Vec<usize>> {
     let mut places: BTreeMap<_, Vec<usize>> = BTreeMap::new();
     for (at, finding) in findings.iter().enumerate().filter(|(_, finding)| finding.fault.may_come_from_callee) {
         let said = finding.words.to_lowercase();
@@ -94,7 +94,7 @@ fn products(workload: &Workload<'_>) -> impl Iterator<Item = &'static str> {
 struct Refused<'f, 'a> {
     words: &'static str,
     kind: AnomalyType,
-    clients: Vec<&'f Finding<'a>>,
+    clients: Vec<&'f FaultDraft<'a>>,
 }
 
 /// What points to a server, the strongest sign first.
@@ -107,7 +107,13 @@ struct Signs {
 
 impl<'a> Refused<'_, 'a> {
     /// The fault of the server that refused them. `None` if the signs point to several alike.
-    fn cause(&self, namespace: &str, links: &'a Links<'a>, callees: &Callees<'_>, logs: &Logs) -> Option<Finding<'a>> {
+    fn cause(
+        &self,
+        namespace: &str,
+        links: &'a Links<'a>,
+        callees: &Callees<'_>,
+        logs: &Logs,
+    ) -> Option<FaultDraft<'a>> {
         let servers = links.in_namespace(namespace).iter().filter(|workload| products(workload).next().is_some());
         let mut ranked: Vec<_> = servers.map(|server| (self.signs(server, links, callees, logs), server)).collect();
         ranked.sort_by(|(one, _), (other, _)| one.cmp(other));
@@ -126,7 +132,7 @@ impl<'a> Refused<'_, 'a> {
     }
 
     fn signs(&self, server: &Workload<'_>, links: &Links<'_>, callees: &Callees<'_>, logs: &Logs) -> Signs {
-        let calls_it = |client: &Finding<'_>| {
+        let calls_it = |client: &FaultDraft<'_>| {
             callees.get(&*client.fault.component).into_iter().flatten().any(|callee| callee.id == server.id)
         };
         let first_words = self.clients[0].words.to_lowercase();

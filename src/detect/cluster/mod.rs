@@ -6,12 +6,13 @@ mod claims;
 mod closed_nodes;
 mod controllers;
 mod dependents;
-mod finding;
+mod fault_draft;
 mod last_words;
 mod links;
 mod mute;
 mod names;
 mod nodes;
+pub(super) mod objects;
 mod pod_context;
 mod pods;
 mod policies;
@@ -59,7 +60,7 @@ pub(crate) fn examine(telemetry: &mut Telemetry, config: &Config) {
     findings.retain(|finding| !finding.is_harmless_start());
     telemetry.examined = Some(Arc::new(Examined {
         components: names::components(&links),
-        faults: finding::distinct(findings),
+        faults: fault_draft::distinct(findings),
         calls: calls.iter().filter_map(addresses::Call::edge).collect(),
         rollouts: links.workloads.iter().filter_map(|workload| rollouts::latest(&links, workload)).collect(),
         aliases,

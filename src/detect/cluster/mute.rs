@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::{finding::Finding, links::Links};
+use super::{fault_draft::FaultDraft, links::Links};
 use crate::{
     config::Config,
     record::{
@@ -12,22 +12,22 @@ use crate::{
 };
 
 /// Gives a note that counts them. What only waits for a muted fault is muted with it.
-pub(super) fn take_out(findings: &mut Vec<Finding<'_>>, links: &Links<'_>, config: &Config) -> Option<String> {
+pub(super) fn take_out(findings: &mut Vec<FaultDraft<'_>>, links: &Links<'_>, config: &Config) -> Option<String> {
     let annotated = annotated(links.cluster);
-    let mut muted: Vec<Finding<'_>> =
+    let mut muted: Vec<FaultDraft<'_>> =
         findings.extract_if(.., |finding| is_muted(finding, &annotated, config)).collect();
     let mut without_faults: BTreeSet<String> = muted.iter().map(|finding| finding.fault.component.clone()).collect();
     for finding in findings.iter() {
         without_faults.remove(&finding.fault.component);
     }
     let is_victim =
-        |finding: &mut Finding<'_>| finding.fault.waits_for.iter().any(|cause| without_faults.contains(cause));
+        |finding: &mut FaultDraft<'_>| finding.fault.waits_for.iter().any(|cause| without_faults.contains(cause));
     muted.extend(findings.extract_if(.., is_victim));
     note(&muted)
 }
 
 /// A finding is muted by way of its object, its pod or its workload.
-fn is_muted(finding: &Finding<'_>, annotated: &HashMap<ObjectName, &String>, config: &Config) -> bool {
+fn is_muted(finding: &FaultDraft<'_>, annotated: &HashMap<ObjectName, &String>, config: &Config) -> bool {
     let reason = &finding.fault.reason;
     let objects = [
         Some(finding.fault.object.clone()),
@@ -44,7 +44,7 @@ fn annotation_covers(value: &str, reason: &str) -> bool {
     value.split(',').map(str::trim).any(|word| word.eq_ignore_ascii_case("true") || word.eq_ignore_ascii_case(reason))
 }
 
-fn note(muted: &[Finding<'_>]) -> Option<String> {
+fn note(muted: &[FaultDraft<'_>]) -> Option<String> {
     let faults = muted.iter().map(|finding| &finding.fault).filter(|fault| fault.gravity > Gravity::Latent);
     let names: BTreeSet<String> = faults.map(|fault| format!("{} on {}", fault.reason, fault.component)).collect();
     let names = Vec::from_iter(names);

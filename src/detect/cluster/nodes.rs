@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use jiff::{SignedDuration, Timestamp};
 
 use super::{
-    finding::Finding,
+    fault_draft::FaultDraft,
     links::Links,
     timing::{RECENT, START_TIME},
 };
@@ -17,7 +17,7 @@ use crate::record::{
 /// A kubelet renews its lease every ten seconds, so one that is this far behind the others has missed two turns.
 const LEASE_LAG: SignedDuration = SignedDuration::from_secs(25);
 
-pub(super) fn faults<'a>(links: &'a Links<'a>) -> Vec<Finding<'a>> {
+pub(super) fn faults<'a>(links: &'a Links<'a>) -> Vec<FaultDraft<'a>> {
     let nodes = &links.cluster.nodes;
     let freshest = nodes.iter().filter_map(|node| node.status.renewed_at).max();
     let mut findings = Vec::new();
@@ -47,7 +47,7 @@ pub(super) fn is_ready(node: &Node) -> bool {
     condition(&node.status.conditions, "Ready").is_none_or(ObjectCondition::holds)
 }
 
-fn down<'a>(links: &'a Links<'a>, node: &Node, freshest: Option<Timestamp>) -> Option<Finding<'a>> {
+fn down<'a>(links: &'a Links<'a>, node: &Node, freshest: Option<Timestamp>) -> Option<FaultDraft<'a>> {
     let finding = |reason| links.finding(node.name(), node.id(), AnomalyType::NodeFailure, reason);
     if let Some(ready) = condition(&node.status.conditions, "Ready").filter(|ready| !ready.holds()) {
         let state =
@@ -71,7 +71,7 @@ fn bad_conditions(node: &Node) -> impl Iterator<Item = &ObjectCondition> {
     holding.filter(|condition| BAD.iter().any(|word| condition.kind.contains(word)))
 }
 
-fn of_condition<'a>(links: &'a Links<'a>, node: &Node, condition: &ObjectCondition) -> Finding<'a> {
+fn of_condition<'a>(links: &'a Links<'a>, node: &Node, condition: &ObjectCondition) -> FaultDraft<'a> {
     let (kind, meaning) = match condition.kind.as_str() {
         "MemoryPressure" => (AnomalyType::MemoryPressure, "is short of memory, and evicts pods"),
         "DiskPressure" => (AnomalyType::DiskPressure, "is short of disk space, and evicts pods"),
@@ -86,7 +86,7 @@ fn of_condition<'a>(links: &'a Links<'a>, node: &Node, condition: &ObjectConditi
 }
 
 /// Makes the faults of pods wait for that of their node, which is grave once a pod suffers from it.
-pub(super) fn blame_for_their_pods(findings: &mut [Finding<'_>]) {
+pub(super) fn blame_for_their_pods(findings: &mut [FaultDraft<'_>]) {
     let mut faulty: HashMap<String, Vec<usize>> = HashMap::new();
     for (at, finding) in findings.iter().enumerate().filter(|(_, finding)| finding.fault.object.kind == "Node") {
         faulty.entry(finding.fault.component.clone()).or_default().push(at);

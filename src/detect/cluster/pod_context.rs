@@ -3,7 +3,7 @@
 use jiff::SignedDuration;
 
 use super::{
-    finding::{Finding, gist},
+    fault_draft::{FaultDraft, gist},
     links::Links,
     workload::Workload,
 };
@@ -21,9 +21,9 @@ pub(super) struct PodContext<'a> {
 }
 
 impl<'a> PodContext<'a> {
-    pub(super) fn finding(&self, kind: AnomalyType, reason: &str) -> Finding<'a> {
+    pub(super) fn finding(&self, kind: AnomalyType, reason: &str) -> FaultDraft<'a> {
         let finding = self.links.of_workload(self.workload, self.pod.id(), kind, reason);
-        Finding { pod: Some(self.pod), ..finding.since(self.links.unwell_since(self.pod)) }
+        FaultDraft { pod: Some(self.pod), ..finding.since(self.links.unwell_since(self.pod)) }
     }
 
     /// The name of its component.

@@ -1,11 +1,12 @@
 //! Finds the stage at which each pod is stuck.
 
 use super::{
-    claims, finding::Finding, last_words::Logs, links::Links, pod_context::PodContext, running, scheduling, starting,
+    claims, fault_draft::FaultDraft, last_words::Logs, links::Links, pod_context::PodContext, running, scheduling,
+    starting,
 };
 use crate::record::{AnomalyType, cluster::Gravity};
 
-pub(super) fn faults<'a>(links: &'a Links<'a>, logs: &Logs) -> Vec<Finding<'a>> {
+pub(super) fn faults<'a>(links: &'a Links<'a>, logs: &Logs) -> Vec<FaultDraft<'a>> {
     let scheduler = scheduling::Scheduler::new(links);
     let mut findings = Vec::new();
     for workload in &links.workloads {
@@ -24,7 +25,7 @@ pub(super) fn faults<'a>(links: &'a Links<'a>, logs: &Logs) -> Vec<Finding<'a>> 
 }
 
 /// A pod that was thrown off its node stays in the list for days, so only a recent one counts.
-fn evicted(context: PodContext<'_>) -> Option<Finding<'_>> {
+fn evicted(context: PodContext<'_>) -> Option<FaultDraft<'_>> {
     let PodContext { links, pod, .. } = context;
     let status = &pod.status;
     if status.phase != "Failed" || status.reason != "Evicted" {

@@ -1,6 +1,6 @@
 //! Network policies that stop a call which a workload's settings ask for.
 
-use super::{addresses::Call, finding::Finding, links::Links, workload::Workload};
+use super::{addresses::Call, fault_draft::FaultDraft, links::Links, workload::Workload};
 use crate::record::{
     AnomalyType,
     cluster::{Gravity, Peer, Policy, PolicyPort, PolicyRule, Selector, ServicePort, in_namespace},
@@ -39,7 +39,7 @@ impl Direction {
     }
 }
 
-pub(super) fn faults<'a>(links: &'a Links<'a>, calls: &[Call<'a>]) -> Vec<Finding<'a>> {
+pub(super) fn faults<'a>(links: &'a Links<'a>, calls: &[Call<'a>]) -> Vec<FaultDraft<'a>> {
     if links.cluster.policies.is_empty() {
         return Vec::new();
     }
@@ -60,7 +60,7 @@ pub(super) fn faults<'a>(links: &'a Links<'a>, calls: &[Call<'a>]) -> Vec<Findin
 }
 
 /// A call must be let in at the callee and out at the caller, which must also be able to look up its name.
-fn of_call<'a>(links: &'a Links<'a>, call: &Call<'a>) -> Vec<Finding<'a>> {
+fn of_call<'a>(links: &'a Links<'a>, call: &Call<'a>) -> Vec<FaultDraft<'a>> {
     let caller = call.caller;
     let Some(service) = call.service else { return Vec::new() };
     let Some(callee) = call.callees.first().filter(|callee| callee.id != caller.id) else { return Vec::new() };
@@ -81,7 +81,7 @@ fn of_call<'a>(links: &'a Links<'a>, call: &Call<'a>) -> Vec<Finding<'a>> {
     findings
 }
 
-fn finding<'a>(links: &'a Links<'a>, workload: &'a Workload<'a>, policy: &Policy, what: String) -> Finding<'a> {
+fn finding<'a>(links: &'a Links<'a>, workload: &'a Workload<'a>, policy: &Policy, what: String) -> FaultDraft<'a> {
     let finding = links.of_workload(workload, policy.id(), AnomalyType::RoutingFault, "BlockedByPolicy");
     let finding = finding
         .means(format!("A network policy {what}."))

@@ -3,7 +3,7 @@
 use jiff::SignedDuration;
 
 use super::{
-    finding::Finding,
+    fault_draft::FaultDraft,
     pod_context::{ContainerContext, PodContext},
     timing::START_TIME,
 };
@@ -47,7 +47,7 @@ impl Kind {
 }
 
 /// A container that the kubelet has killed for failing a probe.
-pub(super) fn killed(own: ContainerContext<'_>) -> Option<Finding<'_>> {
+pub(super) fn killed(own: ContainerContext<'_>) -> Option<FaultDraft<'_>> {
     let kind = killed_by(own)?;
     Some(failed(own, kind, kind.of(own.container)?, "is killed again and again by"))
 }
@@ -66,7 +66,7 @@ fn killed_by(ContainerContext { context, container, status }: ContainerContext<'
 }
 
 /// A container that runs, and fails the probe that lets requests reach it.
-pub(super) fn unready(own: ContainerContext<'_>) -> Option<Finding<'_>> {
+pub(super) fn unready(own: ContainerContext<'_>) -> Option<FaultDraft<'_>> {
     let ContainerContext { context, container, status } = own;
     let age = own.running_for().filter(|_| !status.ready)?;
     let probes = [Kind::Startup, Kind::Readiness].into_iter().filter_map(|kind| Some((kind, kind.of(container)?)));
@@ -89,7 +89,7 @@ fn last_failure(PodContext { links, pod, .. }: PodContext<'_>, kind: Kind) -> Op
     failures.min_by_key(|event| (!links.is_recent(event.last_timestamp), event.message.contains("connection re")))
 }
 
-fn failed<'a>(own: ContainerContext<'a>, kind: Kind, probe: &HealthProbe, effect: &str) -> Finding<'a> {
+fn failed<'a>(own: ContainerContext<'a>, kind: Kind, probe: &HealthProbe, effect: &str) -> FaultDraft<'a> {
     let failure = last_failure(own.context, kind).map(|event| event.message.as_str());
     let mistake = mistake(own, kind, probe, failure.unwrap_or_default());
     let probe_name = kind.name().to_lowercase();

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use jiff::SignedDuration;
 
 use super::{
-    finding::Finding,
+    fault_draft::FaultDraft,
     last_words::{self, Logs},
     pod_context::{ContainerContext, PodContext},
     probes,
@@ -19,20 +19,20 @@ use crate::record::{
 
 /// The fault of the container that failed in the most telling way: the gravest, then one that nothing else can have
 /// brought about, then one that is more than a failed probe.
-pub(super) fn fault<'a>(context: PodContext<'a>, logs: &Logs) -> Option<Finding<'a>> {
+pub(super) fn fault<'a>(context: PodContext<'a>, logs: &Logs) -> Option<FaultDraft<'a>> {
     let mut findings = Vec::new();
     for status in context.pod.statuses() {
         let Some(container) = context.pod.spec.container(&status.name) else { continue };
         let own = ContainerContext { context, container, status };
         findings.extend(ending(own, logs).or_else(|| probes::unready(own)));
     }
-    findings.into_iter().min_by_key(|Finding { fault, .. }| {
+    findings.into_iter().min_by_key(|FaultDraft { fault, .. }| {
         (Reverse(fault.gravity), fault.may_come_from_callee, fault.kind == AnomalyType::ProbeFailure)
     })
 }
 
 /// A container that keeps ending, or has just been killed for its memory.
-fn ending<'a>(own: ContainerContext<'a>, logs: &Logs) -> Option<Finding<'a>> {
+fn ending<'a>(own: ContainerContext<'a>, logs: &Logs) -> Option<FaultDraft<'a>> {
     let ContainerContext { context, status, .. } = own;
     let end = status.last_end().filter(|end| !has_finished_its_work(own, end))?;
     let is_down = match &status.state.waiting {
@@ -84,7 +84,7 @@ fn may_end_again(own: ContainerContext<'_>, end: &State) -> bool {
     own.status.restart_count > 1 && own.running_for().is_some_and(|age| age < lasted.min(START_TIME) * 2)
 }
 
-fn out_of_memory(ContainerContext { context, container, .. }: ContainerContext<'_>) -> Finding<'_> {
+fn out_of_memory(ContainerContext { context, container, .. }: ContainerContext<'_>) -> FaultDraft<'_> {
     let meaning = format!("{} is killed for using more memory than it may.", context.name());
     let finding = context.finding(AnomalyType::MemoryPressure, "OOMKilled").means(meaning);
     match container.resources.limits.get("memory") {
@@ -93,7 +93,7 @@ fn out_of_memory(ContainerContext { context, container, .. }: ContainerContext<'
     }
 }
 
-fn cannot_run<'a>(context: PodContext<'a>, end: &State) -> Finding<'a> {
+fn cannot_run<'a>(context: PodContext<'a>, end: &State) -> FaultDraft<'a> {
     context
         .finding(AnomalyType::StartFailure, &end.reason)
         .means(format!("The command of {} cannot be run.", context.name()))
@@ -105,7 +105,7 @@ fn crashed<'a>(
     ContainerContext { context, container, .. }: ContainerContext<'a>,
     end: &State,
     logs: &Logs,
-) -> Finding<'a> {
+) -> FaultDraft<'a> {
     let name = context.name();
     let flags = [format!("--container={}", container.name), "--previous".to_owned()];
     let words = last_words::of(end, logs.get(name), &context.links.redactor);

@@ -3,7 +3,7 @@
 use jiff::{SignedDuration, Timestamp};
 
 use super::{
-    finding::{Finding, Mismatch},
+    fault_draft::{FaultDraft, Mismatch},
     links::Links,
     pod_context::PodContext,
 };
@@ -64,7 +64,7 @@ impl<'a> Scheduler<'a> {
         }
     }
 
-    pub(super) fn unscheduled(&self, context: PodContext<'a>) -> Vec<Finding<'a>> {
+    pub(super) fn unscheduled(&self, context: PodContext<'a>) -> Vec<FaultDraft<'a>> {
         let PodContext { links, pod, .. } = context;
         let finding = context.finding(AnomalyType::SchedulingFailure, "FailedScheduling");
         let stated = condition(&pod.status.conditions, "PodScheduled");
@@ -90,7 +90,7 @@ impl<'a> Scheduler<'a> {
     }
 
     /// A pod that no scheduler has looked at.
-    fn unseen(&self, context: PodContext<'a>, finding: Finding<'a>) -> Vec<Finding<'a>> {
+    fn unseen(&self, context: PodContext<'a>, finding: FaultDraft<'a>) -> Vec<FaultDraft<'a>> {
         let links = self.links;
         let pod = context.pod;
         let born = links.born(pod);

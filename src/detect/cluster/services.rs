@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::{
     addresses::{Call, is_near},
-    finding::Finding,
+    fault_draft::FaultDraft,
     links::Links,
     workload::Workload,
 };
@@ -14,7 +14,7 @@ use crate::record::{
     listed,
 };
 
-pub(super) fn faults<'a>(links: &'a Links<'a>, calls: &[Call<'a>]) -> Vec<Finding<'a>> {
+pub(super) fn faults<'a>(links: &'a Links<'a>, calls: &[Call<'a>]) -> Vec<FaultDraft<'a>> {
     let routing = Routing::new(links, calls);
     let mut findings = Vec::new();
     for service in &links.cluster.services {
@@ -67,7 +67,7 @@ impl<'a> Routing<'a> {
     }
 }
 
-fn of_service<'a>(links: &'a Links<'a>, service: &Service, routing: &Routing<'_>) -> Option<Finding<'a>> {
+fn of_service<'a>(links: &'a Links<'a>, service: &Service, routing: &Routing<'_>) -> Option<FaultDraft<'a>> {
     let workloads = links.behind(service);
     if workloads.iter().any(|workload| workload.wants() > 0) {
         return wrong_ports(links, service, &workloads, routing);
@@ -100,7 +100,7 @@ fn meant_workload<'a>(
     })
 }
 
-fn selects_nothing<'a>(links: &'a Links<'a>, service: &Service, routing: &Routing<'_>) -> Option<Finding<'a>> {
+fn selects_nothing<'a>(links: &'a Links<'a>, service: &Service, routing: &Routing<'_>) -> Option<FaultDraft<'a>> {
     let neighbours = links.in_namespace(service.namespace());
     if neighbours.is_empty() {
         return None;
@@ -126,7 +126,7 @@ fn scaled_to_nothing<'a>(
     service: &Service,
     workload: &'a Workload<'a>,
     routing: &Routing<'_>,
-) -> Finding<'a> {
+) -> FaultDraft<'a> {
     let finding = links.of_workload(workload, workload.id.clone(), AnomalyType::Unavailable, "ScaledToZero");
     let finding = finding.means(format!("{} is scaled down to no pods at all.", workload.name));
     let scaled = links.events(&workload.id).next().map(|event| event.last_timestamp);
@@ -144,7 +144,7 @@ fn wrong_ports<'a>(
     service: &Service,
     workloads: &[&'a Workload<'a>],
     routing: &Routing<'_>,
-) -> Option<Finding<'a>> {
+) -> Option<FaultDraft<'a>> {
     let specs: Vec<&PodSpec> = workloads.iter().filter_map(|workload| workload.spec()).collect();
     // A ready pod gets no endpoint if it has no port of the name that is asked for.
     let mut pods = workloads.iter().flat_map(|workload| &workload.pods);
@@ -182,7 +182,7 @@ fn misses(port: &ServicePort, spec: &PodSpec) -> bool {
     spec.ports().next().is_some() && !is_served && !(is_probed && port.protocol == Protocol::Tcp)
 }
 
-fn dead_end<'a>(links: &'a Links<'a>, ingress: &Ingress, backend: &BackendService) -> Option<Finding<'a>> {
+fn dead_end<'a>(links: &'a Links<'a>, ingress: &Ingress, backend: &BackendService) -> Option<FaultDraft<'a>> {
     let cluster = links.cluster;
     let namespace = ingress.namespace();
     // Some controllers take a backend that only points to an annotation.
@@ -211,5 +211,5 @@ fn dead_end<'a>(links: &'a Links<'a>, ingress: &Ingress, backend: &BackendServic
         .means("An Ingress routes requests to a Service or a port that does not exist.")
         .fact(routes)
         .fact(fact);
-    Some(Finding { workload, ..finding })
+    Some(FaultDraft { workload, ..finding })
 }

@@ -1,6 +1,6 @@
 //! The stages between a node and a running container: mounted, pulled, created.
 
-use super::{finding::Finding, pod_context::PodContext, timing::START_TIME};
+use super::{fault_draft::FaultDraft, pod_context::PodContext, timing::START_TIME};
 use crate::record::{
     AnomalyType,
     cluster::{ContainerStatus, Gravity, ObjectEvent, State},
@@ -12,7 +12,7 @@ const UNDER_WAY: [&str; 3] = ["", "ContainerCreating", "PodInitializing"];
 const OF_THE_REGISTRY: [&str; 7] =
     ["dial tcp", "timeout", "no such host", "connection re", "x509", "too many requests", "unavailable"];
 
-pub(super) fn fault(context: PodContext<'_>) -> Option<Finding<'_>> {
+pub(super) fn fault(context: PodContext<'_>) -> Option<FaultDraft<'_>> {
     let pod = context.pod;
     if pod.is_ready() {
         return None;
@@ -60,7 +60,7 @@ fn cause<'a>(context: PodContext<'a>, state: &'a State) -> &'a str {
         .unwrap_or_default()
 }
 
-fn image_not_pulled<'a>(context: PodContext<'a>, status: &ContainerStatus, state: &'a State) -> Finding<'a> {
+fn image_not_pulled<'a>(context: PodContext<'a>, status: &ContainerStatus, state: &'a State) -> FaultDraft<'a> {
     let image = context.pod.spec.container(&status.name).map_or("", |container| &container.image);
     let cause = cause(context, state);
     let said = cause.to_lowercase();
@@ -93,7 +93,7 @@ fn registry_of(image: &str) -> &str {
     }
 }
 
-fn container_not_created<'a>(context: PodContext<'a>, status: &ContainerStatus, state: &'a State) -> Finding<'a> {
+fn container_not_created<'a>(context: PodContext<'a>, status: &ContainerStatus, state: &'a State) -> FaultDraft<'a> {
     let cause = if state.message.is_empty() { cause(context, state) } else { &state.message };
     let finding = context
         .finding(AnomalyType::StartFailure, &state.reason)
@@ -103,7 +103,7 @@ fn container_not_created<'a>(context: PodContext<'a>, status: &ContainerStatus, 
         .stopped_by(Some(context.gist(cause)).filter(|gist| !gist.is_empty()))
 }
 
-fn setup_failed<'a>(context: PodContext<'a>, warning: &ObjectEvent) -> Finding<'a> {
+fn setup_failed<'a>(context: PodContext<'a>, warning: &ObjectEvent) -> FaultDraft<'a> {
     let name = context.name();
     let (kind, meaning) = match warning.reason.as_str() {
         reason if reason.contains("Mount") || reason.contains("Volume") => {
@@ -119,7 +119,7 @@ fn setup_failed<'a>(context: PodContext<'a>, warning: &ObjectEvent) -> Finding<'
 }
 
 /// Not ready, with no word on why.
-fn slow(context: PodContext<'_>) -> Finding<'_> {
+fn slow(context: PodContext<'_>) -> FaultDraft<'_> {
     let PodContext { links, pod, .. } = context;
     let is_pending = pod.status.phase == "Pending";
     let (kind, reason, state) = match is_pending {

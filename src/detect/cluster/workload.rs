@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, HashMap};
 
 use crate::{
-    detect::instances::workload_of_pod,
     record::{
         Labels,
         cluster::{Cluster, Controller, ObjectName, Pod, PodSpec},
     },
+    system::instances::workload_of_pod,
 };
 
 /// Owners that own each other must not keep the search going.

@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use crate::{
-    detect::Baseline,
+    detect::Analysis,
     reasoner::{Step, Task},
-    record::{Shift, SourceRecord, clip},
+    record::{Finding, SourceRecord, clip},
 };
 
 /// The most components in any one list.
@@ -21,22 +21,22 @@ pub(super) fn goal(task: &Task) -> Vec<Value> {
         .map(|seed| json!({ "hypothesis": seed.statement, "signals": seed.signals, "changes": seed.changes }));
     let symptom = task
         .baseline()
-        .map(|baseline| json!({ "anomaly": baseline.anomaly(), "alert": baseline.telemetry.alerts.first() }));
+        .map(|analysis| json!({ "anomaly": analysis.anomaly(), "alert": analysis.telemetry.alerts.first() }));
     [question, hypothesis, symptom].into_iter().flatten().collect()
 }
 
 /// What moved on each component, with no word on which is the cause. The weightiest come first, so that a full prompt
 /// loses the least.
 pub(super) fn findings(task: &Task) -> Vec<Value> {
-    let Some(baseline) = task.baseline() else { return Vec::new() };
-    baseline.troubled().into_iter().take(COMPONENTS).map(|component| finding(baseline, component)).collect()
+    let Some(analysis) = task.baseline() else { return Vec::new() };
+    analysis.troubled().into_iter().take(COMPONENTS).map(|component| finding(analysis, component)).collect()
 }
 
-fn finding(baseline: &Baseline, component: &str) -> Value {
-    let moved: BTreeSet<_> = baseline.moved(component).map(|shift| shift.signal).collect();
-    let calls: Vec<&str> = baseline.graph.callees(component).take(COMPONENTS).collect();
-    let named: BTreeSet<&str> = baseline.moved(component).filter_map(Shift::named_callee).take(COMPONENTS).collect();
-    let since = baseline.moved(component).next().map(|shift| format!("{:.0}", shift.since));
+fn finding(analysis: &Analysis, component: &str) -> Value {
+    let moved: BTreeSet<_> = analysis.moved(component).map(|found| found.signal).collect();
+    let calls: Vec<&str> = analysis.graph.callees(component).take(COMPONENTS).collect();
+    let named: BTreeSet<&str> = analysis.moved(component).filter_map(Finding::named_callee).take(COMPONENTS).collect();
+    let since = analysis.moved(component).next().map(|found| format!("{:.0}", found.since));
     let mut line = json!({ "component": component, "moved": moved, "since": since, "calls": calls });
     if !named.is_empty() {
         line["errors_name"] = json!(named);

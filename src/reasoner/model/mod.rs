@@ -28,7 +28,7 @@ use self::{
     reply::{FindingReply, HypothesesReply, PlanReply, SynthesisReply},
 };
 use super::{
-    Finding, Meter, OfflineReasoner, Plan, Reasoner, ReasonerError, Research, Step, Synthesis, Task, Tokens, dag,
+    Meter, Notes, OfflineReasoner, Plan, Reasoner, ReasonerError, Research, Step, Synthesis, Task, Tokens, dag,
 };
 use crate::config::{Config, Hypothesis, ModelConfig, Redactor};
 
@@ -213,7 +213,7 @@ impl Reasoner for ModelReasoner {
         }
     }
 
-    async fn research(&self, request: &Research) -> Result<Finding, ReasonerError> {
+    async fn research(&self, request: &Research) -> Result<Notes, ReasonerError> {
         let accept = |reply: FindingReply| Ok(reply.into_finding());
         match self.complete_json(self.main_client(), prompt::research(request), &request.meter, accept).await? {
             Some(finding) => Ok(finding),

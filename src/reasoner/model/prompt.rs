@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{data, fit::Prompt, schema::Choices};
 use crate::{
-    detect::Baseline,
+    detect::Analysis,
     reasoner::{Research, Step, Task},
 };
 
@@ -47,7 +47,7 @@ fn choices<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<Value> {
 /// A question has no components, so there the only choice is null.
 fn component_choices(task: &Task) -> Vec<Value> {
     match task.baseline() {
-        Some(baseline) => choices(baseline.components.iter().map(String::as_str)),
+        Some(analysis) => choices(analysis.components.iter().map(String::as_str)),
         None => vec![Value::Null],
     }
 }
@@ -68,7 +68,7 @@ pub(super) fn hypotheses(task: &Task, count: usize) -> Prompt {
 
 pub(super) fn plan(task: &Task, done: &[Step], max_rounds: u32) -> Prompt {
     let how = if task.baseline().is_some() { PLAN_PROBES } else { PLAN_SEARCHES };
-    let tools = task.baseline().map(|baseline| baseline.telemetry.closer.tools().offered.clone()).unwrap_or_default();
+    let tools = task.baseline().map(|analysis| analysis.telemetry.closer.tools().offered.clone()).unwrap_or_default();
     let of_tools = if tools.is_empty() { "" } else { OF_TOOLS };
     let next_id = done.iter().map(|step| step.subtask.id).max().unwrap_or(0).saturating_add(1);
     let instructions = format!(
@@ -99,14 +99,14 @@ pub(super) fn plan(task: &Task, done: &[Step], max_rounds: u32) -> Prompt {
 }
 
 /// The kinds of probe that this telemetry can answer.
-fn probe_kinds(baseline: &Baseline) -> Vec<&'static str> {
-    let telemetry = &baseline.telemetry;
+fn probe_kinds(analysis: &Analysis) -> Vec<&'static str> {
+    let telemetry = &analysis.telemetry;
     let can_look_closer = telemetry.closer.is_of_use();
     let kinds = [
         ("metrics", true),
         ("logs", !telemetry.logs.is_empty()),
         ("traces", !telemetry.spans.is_empty()),
-        ("changes", baseline.knows_changes()),
+        ("changes", analysis.knows_changes()),
         ("calls", true),
         ("objects", telemetry.examined.is_some()),
         ("parts", can_look_closer),

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::{
     config::Hypothesis,
-    reasoner::{Finding, Plan, Subtask, Synthesis, Task, Verdict},
+    reasoner::{Notes, Plan, Subtask, Synthesis, Task, Verdict},
     record::{AnomalyType, Confidence, Evidence, Look, Probe, Signal, Statement, clip},
 };
 
@@ -89,7 +89,7 @@ impl ProbeReply {
         // The signals are put in one order, so that forks which ask the same thing share the result.
         signals.sort();
         signals.dedup();
-        let known = component.filter(|name| task.baseline().is_some_and(|baseline| baseline.has_component(name)));
+        let known = component.filter(|name| task.baseline().is_some_and(|analysis| analysis.has_component(name)));
         let component = known.ok_or("a probe needs a `component` that the data names");
         Ok(match kind {
             ProbeKind::Metrics => Probe::Metrics { component: component?, signals },
@@ -109,7 +109,7 @@ impl ProbeReply {
 }
 
 fn external(tool: String, arguments: Option<String>, task: &Task) -> Result<Probe, String> {
-    let offered = task.baseline().map(|baseline| baseline.telemetry.closer.tools().offered.clone());
+    let offered = task.baseline().map(|analysis| analysis.telemetry.closer.tools().offered.clone());
     if !offered.into_iter().flatten().any(|offered| offered.tool == tool) {
         return Err(format!("there is no probe of the kind `{}`", clip(&tool, 60)));
     }
@@ -151,8 +151,8 @@ impl StatementReply {
 }
 
 impl FindingReply {
-    pub(super) fn into_finding(self) -> Finding {
-        Finding::new(statements(self.statements))
+    pub(super) fn into_finding(self) -> Notes {
+        Notes::new(statements(self.statements))
     }
 }
 

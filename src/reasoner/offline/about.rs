@@ -59,7 +59,7 @@ fn words(text: &str) -> impl Iterator<Item = String> {
 /// Empty if it is a question for the documents.
 pub(super) fn probes(text: &str, about: &About) -> Vec<Probe> {
     let question = Question { words: words(text).collect(), terms: topic(text) };
-    let known = about.baseline.iter().flat_map(|baseline| &baseline.components).map(String::as_str);
+    let known = about.analysis.iter().flat_map(|analysis| &analysis.components).map(String::as_str);
     let named: Vec<&str> = known.filter(|name| question.names(name)).take(COMPONENTS).collect();
     let signals = Signal::asked_for(|words| question.mentions(words));
     let is_elsewhere = question.has_another_subject(&named);
@@ -121,10 +121,10 @@ impl Wanted {
 
 /// The components that were named or else, for a change, those that were changed. Otherwise the causes.
 fn subjects(named: Vec<&str>, part: Option<ReportPart>, about: &About) -> Vec<String> {
-    let Some(baseline) = &about.baseline else { return Vec::new() };
+    let Some(analysis) = &about.analysis else { return Vec::new() };
     let mut subjects: Vec<String> = named.into_iter().map(str::to_owned).collect();
     if subjects.is_empty() && part == Some(ReportPart::Change) {
-        subjects.extend(baseline.components.iter().filter(|name| baseline.was_just_changed(name)).cloned());
+        subjects.extend(analysis.components.iter().filter(|name| analysis.was_just_changed(name)).cloned());
     }
     if subjects.is_empty() {
         subjects.extend(about.report.sides().into_iter().map(|side| side.component));

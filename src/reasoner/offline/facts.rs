@@ -3,7 +3,7 @@
 use super::inquiry::Inquiry;
 use crate::{
     detect::thresholds::DOUBT,
-    record::{Document, Explanation, ProbeStatus, Reading, Shift, SourceRecord, Statement, Tool},
+    record::{Candidate, Content, Document, Finding, ProbeStatus, SourceRecord, Statement, Tool},
 };
 
 /// The most things on the cause, beside its own evidence, that become claims.
@@ -42,7 +42,7 @@ impl<'a> Facts<'a> {
     }
 
     /// A few more facts on the cause that confirm it, a change first.
-    pub(super) fn supporting(&self, cause: &Explanation, shown: &[Fact<'_>]) -> Vec<Fact<'a>> {
+    pub(super) fn supporting(&self, cause: &Candidate, shown: &[Fact<'_>]) -> Vec<Fact<'a>> {
         let is_shown = |fact: &Fact<'_>| shown.iter().any(|known| known.statement == fact.statement);
         let mut supporting = self.on(&cause.component);
         supporting.retain(|fact| is_telling(fact.document, &cause.evidence[0]) && !is_shown(fact));
@@ -52,13 +52,15 @@ impl<'a> Facts<'a> {
     }
 
     pub(super) fn closer_looks_at(&self, component: &str) -> Vec<Fact<'a>> {
-        self.on(component).into_iter().filter(|fact| matches!(fact.document.reading, Reading::Closer(_))).collect()
+        self.on(component).into_iter().filter(|fact| matches!(fact.document.content, Content::Closer(_))).collect()
     }
 
     /// The symptom at the far end of the cause's path.
-    pub(super) fn felt_by_victim(&self, cause: &Explanation) -> Option<Fact<'a>> {
+    pub(super) fn felt_by_victim(&self, cause: &Candidate) -> Option<Fact<'a>> {
         let victim = cause.path.last().filter(|victim| **victim != cause.component)?;
-        self.on(victim).into_iter().find(|fact| fact.document.shift().is_some_and(|shift| shift.signal.is_symptom()))
+        self.on(victim)
+            .into_iter()
+            .find(|fact| fact.document.finding().is_some_and(|finding| finding.signal.is_symptom()))
     }
 
     pub(super) fn steady_metrics_on(&self, component: &str) -> Option<Fact<'a>> {
@@ -68,19 +70,19 @@ impl<'a> Facts<'a> {
     }
 
     /// The fact that states this finding or, failing that, one of the same kind that weighs more.
-    pub(super) fn showing(&self, finding: &Shift) -> Option<Fact<'a>> {
-        let kind = |shift: &Shift| (shift.signal, shift.tool(), shift.named_callee().map(str::to_owned));
+    pub(super) fn showing(&self, finding: &Finding) -> Option<Fact<'a>> {
+        let kind = |found: &Finding| (found.signal, found.tool(), found.named_callee().map(str::to_owned));
         let own = self.on(&finding.component);
-        let same = own.iter().find(|fact| fact.document.shift() == Some(finding));
-        same.or_else(|| own.iter().find(|fact| fact.document.shift().map(kind) == Some(kind(finding)))).copied()
+        let same = own.iter().find(|fact| fact.document.finding() == Some(finding));
+        same.or_else(|| own.iter().find(|fact| fact.document.finding().map(kind) == Some(kind(finding)))).copied()
     }
 }
 
 /// Traffic, host load and the like move with almost any incident, so they confirm none. Nor does a faint move.
-fn is_telling(document: &Document, lead: &Shift) -> bool {
-    match &document.reading {
-        Reading::Moved(shift) => !shift.is_incidental() && shift.weight >= DOUBT * DOUBT * lead.weight,
-        Reading::Changed(_) => true,
+fn is_telling(document: &Document, lead: &Finding) -> bool {
+    match &document.content {
+        Content::Moved(finding) => !finding.is_incidental() && finding.weight >= DOUBT * DOUBT * lead.weight,
+        Content::Changed(_) => true,
         _ => false,
     }
 }

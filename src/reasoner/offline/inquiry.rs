@@ -1,18 +1,18 @@
 //! Chooses a fork's probes: first those that test its hypothesis, then those that follow the lead to a cause.
 
 use crate::{
+    cause::{Contest, Outcome},
     config::Hypothesis,
-    detect::Baseline,
-    hypothesis::{Contest, Outcome},
+    detect::Analysis,
     reasoner::{Plan, Step, Subtask},
-    record::{Explanation, Look, Probe, Signal, SourceRecord, Tool, listed},
+    record::{Candidate, Look, Probe, Signal, SourceRecord, Tool, listed},
 };
 
 /// How many components a hypothesis with no lead is checked on, and how many callees of a cause.
 const NEIGHBOURS: usize = 3;
 
 pub(super) struct Inquiry<'a> {
-    pub(super) baseline: &'a Baseline,
+    pub(super) analysis: &'a Analysis,
     pub(super) hypothesis: Option<&'a Hypothesis>,
     pub(super) done: &'a [Step],
     pub(super) contest: Contest<'a>,
@@ -20,9 +20,9 @@ pub(super) struct Inquiry<'a> {
 }
 
 impl<'a> Inquiry<'a> {
-    pub(super) fn new(baseline: &'a Baseline, hypothesis: Option<&'a Hypothesis>, done: &'a [Step]) -> Self {
-        let contest = Contest::new(baseline);
-        Self { baseline, hypothesis, done, outcome: contest.follow(hypothesis), contest }
+    pub(super) fn new(analysis: &'a Analysis, hypothesis: Option<&'a Hypothesis>, done: &'a [Step]) -> Self {
+        let contest = Contest::new(analysis);
+        Self { analysis, hypothesis, done, outcome: contest.follow(hypothesis), contest }
     }
 
     /// Where the hypothesis is tested: where its search leads or, with no lead, where it would have to show.
@@ -36,10 +36,10 @@ impl<'a> Inquiry<'a> {
         let causes = self.contest.sides.iter().map(|side| side.component.as_str());
         let paths = self.contest.sides.iter().flat_map(|side| &side.path).map(String::as_str);
         let alerting =
-            self.baseline.anomaly().affected_component.as_deref().filter(|name| self.baseline.has_component(name));
+            self.analysis.anomaly().affected_component.as_deref().filter(|name| self.analysis.has_component(name));
         let mut scope = distinct(causes.chain(alerting).chain(paths));
         if scope.is_empty() {
-            scope.extend(self.baseline.components.iter().map(String::as_str).take(NEIGHBOURS));
+            scope.extend(self.analysis.components.iter().map(String::as_str).take(NEIGHBOURS));
         }
         scope.truncate(NEIGHBOURS);
         // A change to what the cause calls is as suspect as one to the cause itself.
@@ -49,8 +49,8 @@ impl<'a> Inquiry<'a> {
         distinct(scope)
     }
 
-    pub(super) fn callees(&self, cause: &Explanation) -> Vec<&'a str> {
-        let graph = &self.baseline.graph;
+    pub(super) fn callees(&self, cause: &Candidate) -> Vec<&'a str> {
+        let graph = &self.analysis.graph;
         graph
             .callees(&cause.component)
             .filter(|callee| !graph.is_assumed(&cause.component, callee))
@@ -68,7 +68,7 @@ impl<'a> Inquiry<'a> {
         }
         let Outcome::Leads { cause, .. } = self.outcome else { return Plan::default() };
         let previous = Some(next.ask(self.inspect(&cause.component), None));
-        let witnesses = cause.evidence.iter().map(|shift| shift.component.as_str());
+        let witnesses = cause.evidence.iter().map(|finding| finding.component.as_str());
         let others = self.contest.sides.iter().copied().chain(self.contest.other_fault());
         let others = others.map(|other| other.evidence[0].component.as_str());
         for component in witnesses.chain(cause.path.last().map(String::as_str)).chain(others) {
@@ -91,21 +91,21 @@ impl<'a> Inquiry<'a> {
     }
 
     /// Where the fault is within the cause and, if it has rivals, exactly when it began.
-    fn closer_looks(&self, cause: &Explanation) -> Vec<Probe> {
+    fn closer_looks(&self, cause: &Candidate) -> Vec<Probe> {
         let component = &cause.component;
-        let telemetry = &self.baseline.telemetry;
-        let moved = || self.baseline.moved(component);
+        let telemetry = &self.analysis.telemetry;
+        let moved = || self.analysis.moved(component);
         let mut looks = Vec::new();
-        if moved().any(|shift| shift.levels().is_some()) {
+        if moved().any(|finding| finding.levels().is_some()) {
             looks.push(Look::Parts);
             if self.contest.sides.len() > 1 {
                 looks.push(Look::Finer);
             }
         }
-        if moved().all(|shift| shift.tool() != Tool::Logs) {
+        if moved().all(|finding| finding.tool() != Tool::Logs) {
             looks.push(Look::Logs);
         }
-        if moved().any(|shift| shift.signal == Signal::Latency) && telemetry.spans.contains_key(component) {
+        if moved().any(|finding| finding.signal == Signal::Latency) && telemetry.spans.contains_key(component) {
             looks.push(Look::Traces);
         }
         looks.retain(|look| telemetry.closer.offers(*look, component));
@@ -129,14 +129,14 @@ impl<'a> Inquiry<'a> {
         let mut probes = Vec::new();
         if !signals.is_empty() {
             probes.push(Probe::Metrics { component: component.clone(), signals: signals.clone() });
-            if self.baseline.has_objects(&component) && self.rests_on_objects(hypothesis) {
+            if self.analysis.has_objects(&component) && self.rests_on_objects(hypothesis) {
                 probes.push(Probe::Objects { component: component.clone() });
             }
             let is_traceable = signals.contains(&Signal::Latency) || signals.contains(&Signal::Errors);
-            if is_traceable && self.baseline.telemetry.spans.contains_key(&component) {
+            if is_traceable && self.analysis.telemetry.spans.contains_key(&component) {
                 probes.push(Probe::Traces { component: component.clone(), signals: signals.clone() });
             }
-            if self.baseline.telemetry.logs.contains_key(&component) {
+            if self.analysis.telemetry.logs.contains_key(&component) {
                 probes.push(Probe::Logs { component: component.clone(), signals });
             }
         }
@@ -157,15 +157,15 @@ impl<'a> Inquiry<'a> {
 
     /// Everything on one component. It is the same for every fork, so they share it and agree on the kind of fault.
     fn inspect(&self, name: &str) -> Question {
-        let telemetry = &self.baseline.telemetry;
+        let telemetry = &self.analysis.telemetry;
         let component = || name.to_owned();
         let probes = [
             Some(Probe::Metrics { component: component(), signals: Vec::new() }),
-            self.baseline.has_objects(name).then(|| Probe::Objects { component: component() }),
+            self.analysis.has_objects(name).then(|| Probe::Objects { component: component() }),
             telemetry.logs.contains_key(name).then(|| Probe::Logs { component: component(), signals: Vec::new() }),
             telemetry.spans.contains_key(name).then(|| Probe::Traces { component: component(), signals: Vec::new() }),
-            self.baseline.knows_changes().then(|| Probe::Changes { component: component() }),
-            self.baseline.graph.has(name).then(|| Probe::Calls { component: component() }),
+            self.analysis.knows_changes().then(|| Probe::Changes { component: component() }),
+            self.analysis.graph.has(name).then(|| Probe::Calls { component: component() }),
         ];
         Question { text: format!("What happened on {name}?"), probes: probes.into_iter().flatten().collect() }
     }

@@ -11,7 +11,7 @@ use async_trait::async_trait;
 
 use self::inquiry::Inquiry;
 pub(crate) use self::wording::statement as offline_statement;
-use super::{Finding, Goal, Plan, Reasoner, ReasonerError, Research, Step, Synthesis, Task};
+use super::{Goal, Notes, Plan, Reasoner, ReasonerError, Research, Step, Synthesis, Task};
 use crate::record::{SourceRecord, Tool};
 
 /// Searches the whole system for the best explanation of a hypothesis' kind, and follows it to a cause. It answers a
@@ -35,22 +35,22 @@ impl Reasoner for OfflineReasoner {
 
     async fn plan(&self, task: &Task, done: &[Step]) -> Result<Plan, ReasonerError> {
         Ok(match &task.goal {
-            Goal::Diagnose(baseline) => Inquiry::new(baseline, task.hypothesis(), done).plan(),
+            Goal::Diagnose(analysis) => Inquiry::new(analysis, task.hypothesis(), done).plan(),
             Goal::Answer(question) => question::plan(question, task.about.as_deref()),
         })
     }
 
-    async fn research(&self, request: &Research) -> Result<Finding, ReasonerError> {
+    async fn research(&self, request: &Research) -> Result<Notes, ReasonerError> {
         let statement = |source: &SourceRecord| match source.document.tool_name {
             Tool::Corpus | Tool::Report => question::statement(source),
             _ => wording::statement(source),
         };
-        Ok(Finding::new(request.sources.iter().filter_map(statement).collect()))
+        Ok(Notes::new(request.sources.iter().filter_map(statement).collect()))
     }
 
     async fn synthesize(&self, task: &Task, done: &[Step]) -> Result<Synthesis, ReasonerError> {
         Ok(match &task.goal {
-            Goal::Diagnose(baseline) => verdict::synthesize(&Inquiry::new(baseline, task.hypothesis(), done)),
+            Goal::Diagnose(analysis) => verdict::synthesize(&Inquiry::new(analysis, task.hypothesis(), done)),
             Goal::Answer(_) => question::synthesize(done),
         })
     }

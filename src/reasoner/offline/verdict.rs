@@ -5,9 +5,9 @@ use super::{
     inquiry::Inquiry,
 };
 use crate::{
-    hypothesis::Outcome,
+    cause::Outcome,
     reasoner::{Synthesis, Verdict},
-    record::{Confidence, Document, Explanation, Look, Probe, ProbeStatus, Statement, Tool, capitalized, listed},
+    record::{Candidate, Confidence, Document, Look, Probe, ProbeStatus, Statement, Tool, capitalized, listed},
 };
 
 const UNTRACED: &str = "Something moved, but it was not traced to a cause.";
@@ -24,7 +24,7 @@ pub(super) fn synthesize(inquiry: &Inquiry<'_>) -> Synthesis {
     }
 }
 
-fn conclude(inquiry: &Inquiry<'_>, cause: &Explanation) -> Option<Synthesis> {
+fn conclude(inquiry: &Inquiry<'_>, cause: &Candidate) -> Option<Synthesis> {
     let component = &cause.component;
     // The latest look at a component is the fullest.
     let facts = Facts::new(inquiry, inquiry.done.iter().rev().flat_map(|step| &step.sources));
@@ -32,7 +32,7 @@ fn conclude(inquiry: &Inquiry<'_>, cause: &Explanation) -> Option<Synthesis> {
         return None;
     }
 
-    let mut evidence: Vec<Fact<'_>> = cause.evidence.iter().filter_map(|shift| facts.showing(shift)).collect();
+    let mut evidence: Vec<Fact<'_>> = cause.evidence.iter().filter_map(|finding| facts.showing(finding)).collect();
     evidence.extend(facts.supporting(cause, &evidence));
     let closer = facts.closer_looks_at(component);
     let on_callees = inquiry.callees(cause).into_iter().flat_map(|callee| facts.on(callee));
@@ -86,7 +86,7 @@ fn is_calm_symptom(document: &Document) -> bool {
 }
 
 /// How sure the conclusion is, and what speaks against it.
-fn certainty(inquiry: &Inquiry<'_>, cause: &Explanation, facts: &[Fact<'_>]) -> (Confidence, Option<String>) {
+fn certainty(inquiry: &Inquiry<'_>, cause: &Candidate, facts: &[Fact<'_>]) -> (Confidence, Option<String>) {
     let about_it = facts.iter().filter(|fact| fact.document.is_about(&cause.component));
     let mut signals = about_it.filter_map(|fact| fact.document.independent_signal());
     let has_second = signals.next().is_some_and(|first| signals.any(|other| other != first));
@@ -97,7 +97,7 @@ fn certainty(inquiry: &Inquiry<'_>, cause: &Explanation, facts: &[Fact<'_>]) -> 
 }
 
 /// The way from the cause to the symptom.
-fn path(Explanation { path, mechanism, .. }: &Explanation) -> Option<String> {
+fn path(Candidate { path, mechanism, .. }: &Candidate) -> Option<String> {
     match &path[..] {
         [] | [_] => None,
         [_, victim] if mechanism.split([' ', ',']).any(|word| word.trim_end_matches('.') == victim) => None,
@@ -110,9 +110,9 @@ fn path(Explanation { path, mechanism, .. }: &Explanation) -> Option<String> {
 }
 
 /// Something of the hypothesis' kind did move, so it is not ruled out.
-fn falls_short(inquiry: &Inquiry<'_>, own: &Explanation) -> Synthesis {
+fn falls_short(inquiry: &Inquiry<'_>, own: &Candidate) -> Synthesis {
     let lead = &own.evidence[0];
-    let seen = match inquiry.baseline.recent_changes(&own.component).next() {
+    let seen = match inquiry.analysis.recent_changes(&own.component).next() {
         Some(_) if inquiry.hypothesis.is_some_and(|seed| seed.changes) => format!("{} was changed", own.component),
         _ => format!("{} on {} moved", capitalized(lead.signal.noun()), lead.component),
     };

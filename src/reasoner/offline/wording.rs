@@ -1,9 +1,11 @@
 //! Puts a probe's result into a sentence that quotes it.
 
-use crate::config::words;
-use crate::record::{
-    Detail, Evidence, Levels, Measure, Probe, ProbeStatus, Reading, Shape, Shift, Signal, SourceRecord, Statement,
-    Tool, Unit, capitalized, clip, figures, listed, quote,
+use crate::{
+    config::words,
+    record::{
+        Content, Detail, Evidence, Finding, Levels, Measure, Probe, ProbeStatus, Shape, Signal, SourceRecord,
+        Statement, Tool, Unit, capitalized, clip, figures, listed, quote,
+    },
 };
 
 /// How much of a log line or a change goes into the sentence. The quote has the rest.
@@ -16,74 +18,74 @@ pub(crate) fn statement(source: &SourceRecord) -> Option<Statement> {
     let component = document.component.as_deref()?;
     let mut lines = document.raw_output.lines();
     let mut quotes = vec![lines.next()?];
-    let text = match (&document.reading, document.tool_name) {
-        (Reading::Closer(sentence), _) => {
+    let text = match (&document.content, document.tool_name) {
+        (Content::Closer(sentence), _) => {
             quotes.extend(lines);
             sentence.clone()
         }
-        (Reading::Moved(shift), Tool::Logs) => {
+        (Content::Moved(finding), Tool::Logs) => {
             let example = lines.next().filter(|line| !quote::is_trivial(line));
             quotes.extend(example);
-            logged(shift, example)
+            logged(finding, example)
         }
-        (Reading::Moved(shift), Tool::Traces) => {
+        (Content::Moved(finding), Tool::Traces) => {
             quotes.extend(lines.next());
-            traced(shift)?
+            traced(finding)?
         }
-        (Reading::Moved(shift), Tool::Cluster) => {
-            quotes.extend(shift.fault()?.facts.iter().map(String::as_str).filter(|fact| !quote::is_trivial(fact)));
+        (Content::Moved(finding), Tool::Cluster) => {
+            quotes.extend(finding.fault()?.facts.iter().map(String::as_str).filter(|fact| !quote::is_trivial(fact)));
             let told: Vec<String> =
                 quotes[1..].iter().map(|fact| excerpt_of(fact.trim_end_matches('.'), FACT_EXCERPT)).collect();
             format!("{}: {}", quotes[0], told.join(". "))
         }
-        (Reading::Steady(_), Tool::Cluster) => quotes[0].to_owned(),
-        (Reading::Steady(_), Tool::Traces) => format!("Traced requests lose no more time in {component} than before"),
-        (Reading::Moved(shift), _) => moved(shift),
-        (Reading::Steady(_), Tool::Logs) => {
+        (Content::Steady(_), Tool::Cluster) => quotes[0].to_owned(),
+        (Content::Steady(_), Tool::Traces) => format!("Traced requests lose no more time in {component} than before"),
+        (Content::Moved(finding), _) => moved(finding),
+        (Content::Steady(_), Tool::Logs) => {
             format!("The log of {component} has no new or surging complaint of this kind")
         }
-        (Reading::Steady(signals), _) => {
+        (Content::Steady(signals), _) => {
             format!(
                 "{} on {component} stayed in the usual range",
                 capitalized(&listed(signals.iter().map(|signal| signal.noun())))
             )
         }
-        (Reading::Changed(change), _) => {
+        (Content::Changed(change), _) => {
             format!(
                 "{component} was changed at {} UTC: {}",
                 change.time.strftime("%H:%M:%S"),
                 excerpt(&change.description)
             )
         }
-        (Reading::Text, _)
+        (Content::Text, _)
             if matches!(document.probe, Some(Probe::Changes { .. })) && document.status == ProbeStatus::Empty =>
         {
             format!("{component} was not changed shortly before the onset")
         }
-        (Reading::Text, _) => return None,
+        (Content::Text, _) => return None,
     };
     let evidence = quotes.into_iter().map(|quote| Evidence::new(source.source_id.clone(), quote.trim())).collect();
     Some(Statement::new(text, evidence))
 }
 
-fn moved(shift: &Shift) -> String {
-    let Shift { component, name, .. } = shift;
-    if let Detail::Condition(text) = &shift.detail {
+fn moved(finding: &Finding) -> String {
+    let Finding { component, name, .. } = finding;
+    if let Detail::Condition(text) = &finding.detail {
         return format!("{component}: {}", excerpt(text));
     }
-    let Some(levels) = shift.levels() else {
-        let what = if shift.tool() == Tool::Logs { "logged nothing" } else { "sent no metrics" };
-        return format!("{component} has {what} since {} UTC", shift.since.strftime("%H:%M:%S"));
+    let Some(levels) = finding.levels() else {
+        let what = if finding.tool() == Tool::Logs { "logged nothing" } else { "sent no metrics" };
+        return format!("{component} has {what} since {} UTC", finding.since.strftime("%H:%M:%S"));
     };
-    let change = change_of_level(shift, levels);
+    let change = change_of_level(finding, levels);
     let metric = name.strip_prefix(component.as_str()).and_then(|rest| rest.strip_prefix('_')).unwrap_or(name);
     // "Memory fell" would mislead where the series counts what is free.
-    let counts_free = shift.fell() && !matches!(shift.signal, Signal::Traffic | Signal::Availability);
-    if shift.signal == Signal::Other || levels.scale.is_well_named || counts_free {
+    let counts_free = finding.fell() && !matches!(finding.signal, Signal::Traffic | Signal::Availability);
+    if finding.signal == Signal::Other || levels.scale.is_well_named || counts_free {
         return format!("{metric} on {component} {change}");
     }
     // The name adds nothing where it only repeats the signal and the unit.
-    let noun = shift.signal.noun();
+    let noun = finding.signal.noun();
     let is_plain =
         words(metric).split(' ').all(|word| noun.eq_ignore_ascii_case(word) || Unit::named_in(word) != Unit::Unknown);
     let which = if is_plain { String::new() } else { format!(" ({metric})") };
@@ -91,7 +93,7 @@ fn moved(shift: &Shift) -> String {
 }
 
 /// What a series did, such as "rose from 5 ms to 80 ms".
-fn change_of_level(shift: &Shift, levels: &Levels) -> String {
+fn change_of_level(finding: &Finding, levels: &Levels) -> String {
     let (before, during) = amounts(levels.scale.unit, levels.before, levels.during);
     let suffix = if levels.scale.per_second {
         " a second"
@@ -102,23 +104,23 @@ fn change_of_level(shift: &Shift, levels: &Levels) -> String {
     };
     let change = match levels.shape {
         Shape::Standing => format!("stands at {during}, as it did before"),
-        _ if shift.fell() => format!("fell from {before} to {during}{suffix}"),
+        _ if finding.fell() => format!("fell from {before} to {during}{suffix}"),
         Shape::Climb => format!("climbed slowly from {before} to {during}"),
         Shape::Step => format!("rose from {before} to {during}{suffix}"),
     };
     let is_at_limit = levels.fill().is_some_and(|fill| fill >= 1.0) && levels.scale.unit != Unit::Percent;
-    if is_at_limit && shift.signal.can_run_out() { format!("{change}, which is its limit") } else { change }
+    if is_at_limit && finding.signal.can_run_out() { format!("{change}, which is its limit") } else { change }
 }
 
 fn amounts(unit: Unit, before: f64, during: f64) -> (String, String) {
     unit.pair(before, during).unwrap_or_else(|| figures::pair(before, during))
 }
 
-fn traced(shift: &Shift) -> Option<String> {
-    let Shift { component, name, detail: Detail::Spans { measure, before, during, .. }, .. } = shift else {
+fn traced(finding: &Finding) -> Option<String> {
+    let Finding { component, name, detail: Detail::Spans { measure, before, during, .. }, .. } = finding else {
         return None;
     };
-    let unit = if shift.signal == Signal::Latency { Unit::MILLISECONDS } else { Unit::Unknown };
+    let unit = if finding.signal == Signal::Latency { Unit::MILLISECONDS } else { Unit::Unknown };
     let (before, during) = amounts(unit, *before, *during);
     Some(match measure {
         Measure::OwnTime => format!("{component}'s own time in traces rose from {before} to {during} ({name})"),
@@ -130,27 +132,27 @@ fn traced(shift: &Shift) -> Option<String> {
     })
 }
 
-fn logged(shift: &Shift, example: Option<&str>) -> String {
-    let component = &shift.component;
+fn logged(finding: &Finding, example: Option<&str>) -> String {
+    let component = &finding.component;
     let message = example.map(without_timestamp);
     // A line that names a fault goes on to say who is at fault.
-    let bytes = if shift.signal == Signal::Errors { EXCERPT } else { FACT_EXCERPT };
+    let bytes = if finding.signal == Signal::Errors { EXCERPT } else { FACT_EXCERPT };
     let message = message.map_or(String::new(), |message| format!(": {}", excerpt_of(&message, bytes)));
-    match &shift.detail {
+    match &finding.detail {
         Detail::Log { before, during: 0, .. } => {
             format!("{component} stopped logging this, after {before} times before{message}")
         }
         Detail::Log { before, during, .. } => {
             let times = if *during == 1 { "once".into() } else { format!("{during} times") };
             let earlier = if *before == 0 { "with none before".into() } else { format!("against {before} before") };
-            let about = shift.named_callee().map_or(String::new(), |callee| format!(" about {callee}"));
+            let about = finding.named_callee().map_or(String::new(), |callee| format!(" about {callee}"));
             format!("{component} logged this{about} {times}, {earlier}{message}")
         }
         Detail::Durations { before, during, unit, .. } => {
             let (before, during) = amounts(*unit, *before, *during);
             format!("The durations that {component} logs rose from {before} to {during}{message}")
         }
-        _ => moved(shift),
+        _ => moved(finding),
     }
 }
 

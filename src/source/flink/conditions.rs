@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use jiff::Timestamp;
 
-use super::reply::{Checkpoints, Exception, Reading, Subtask, VertexReading};
+use super::reply::{Checkpoints, Exception, JobState, Subtask, VertexState};
 use crate::{
     config::{Config, Rules},
     record::{Condition, Signal, Telemetry, clip},
@@ -49,13 +49,13 @@ struct Names<'a>(BTreeMap<&'a str, usize>);
 
 impl Names<'_> {
     /// A name that several vertices have gets its job's in front.
-    fn component(&self, job: &Reading, reading: &VertexReading) -> String {
+    fn component(&self, job: &JobState, reading: &VertexState) -> String {
         let name = clip(&reading.vertex.name, 150);
         if self.0[&*reading.vertex.name] == 1 { name.to_owned() } else { format!("{}/{name}", job.job.name) }
     }
 }
 
-pub(super) fn add(jobs: &[Reading], now: Timestamp, config: &Config, telemetry: &mut Telemetry) {
+pub(super) fn add(jobs: &[JobState], now: Timestamp, config: &Config, telemetry: &mut Telemetry) {
     let mut names = Names(BTreeMap::new());
     for reading in jobs.iter().flat_map(|job| &job.vertices) {
         *names.0.entry(&reading.vertex.name).or_default() += 1;
@@ -66,14 +66,13 @@ pub(super) fn add(jobs: &[Reading], now: Timestamp, config: &Config, telemetry: 
     }
 }
 
-fn add_vertices(job: &Reading, names: &Names<'_>, now: Timestamp, telemetry: &mut Telemetry) {
-    let by_id: BTreeMap<&str, &VertexReading> =
+fn add_vertices(job: &JobState, names: &Names<'_>, now: Timestamp, telemetry: &mut Telemetry) {
+    let by_id: BTreeMap<&str, &VertexState> =
         job.vertices.iter().map(|reading| (&*reading.vertex.id, reading)).collect();
     for node in &job.plan {
         let Some(reading) = by_id.get(&*node.id) else { continue };
         let name = names.component(job, reading);
-        let inputs: Vec<&VertexReading> =
-            node.inputs.iter().filter_map(|input| by_id.get(&*input.id).copied()).collect();
+        let inputs: Vec<&VertexState> = node.inputs.iter().filter_map(|input| by_id.get(&*input.id).copied()).collect();
         if inputs.is_empty() {
             telemetry.calls.push((job.job.name.clone(), name.clone()));
         }
@@ -93,19 +92,19 @@ fn add_vertices(job: &Reading, names: &Names<'_>, now: Timestamp, telemetry: &mu
 }
 
 /// The lowest and the highest among a vertex's subtasks.
-fn range(reading: &VertexReading, share: fn(&Subtask) -> Option<f64>) -> Option<(f64, f64)> {
+fn range(reading: &VertexState, share: fn(&Subtask) -> Option<f64>) -> Option<(f64, f64)> {
     let shares = || reading.pressure.iter().flat_map(|pressure| &pressure.subtasks).filter_map(share);
     shares().reduce(f64::min).zip(shares().reduce(f64::max))
 }
 
-fn backpressure(reading: &VertexReading) -> Option<State> {
+fn backpressure(reading: &VertexState) -> Option<State> {
     let (_, most) = range(reading, |subtask| subtask.ratio.as_f64())?;
     let text = format!("backpressured {:.0}% of the time", 100.0 * most);
     Some(State { signal: Signal::Backpressure, is_harmful: most > HIGH_BACKPRESSURE, text })
 }
 
 /// Being busy is a fault only where it makes the vertex's inputs wait.
-fn load(reading: &VertexReading, inputs: &[&VertexReading]) -> Vec<State> {
+fn load(reading: &VertexState, inputs: &[&VertexState]) -> Vec<State> {
     let Some((least, most)) = range(reading, |subtask| subtask.busy_ratio.as_f64()) else { return Vec::new() };
     let inputs_wait = inputs.iter().filter_map(|input| backpressure(input)).any(|state| state.is_harmful);
     let is_bottleneck = most >= BUSY && inputs_wait;
@@ -117,7 +116,7 @@ fn load(reading: &VertexReading, inputs: &[&VertexReading]) -> Vec<State> {
     ]
 }
 
-fn watermarks(reading: &VertexReading, now: Timestamp) -> Option<State> {
+fn watermarks(reading: &VertexState, now: Timestamp) -> Option<State> {
     let given = reading.watermarks.iter().flatten().filter_map(|mark| mark.value.parse::<i64>().ok());
     // Flink gives the lowest number before the first watermark, and the highest after the end of the input.
     let marks = given.filter(|mark| (1..i64::MAX).contains(mark));
@@ -128,7 +127,7 @@ fn watermarks(reading: &VertexReading, now: Timestamp) -> Option<State> {
     Some(State { signal: Signal::Watermark, is_harmful: apart > RECENT_MS, text })
 }
 
-fn of_job(reading: &Reading, names: &Names<'_>, now: Timestamp, config: &Config) -> Vec<Condition> {
+fn of_job(reading: &JobState, names: &Names<'_>, now: Timestamp, config: &Config) -> Vec<Condition> {
     let job = &reading.job;
     // A job that waits for slots is RUNNING too.
     let is_idle = !reading.vertices.iter().any(|one| one.vertex.status == "RUNNING");
@@ -149,7 +148,13 @@ fn of_job(reading: &Reading, names: &Names<'_>, now: Timestamp, config: &Config)
 }
 
 /// It belongs to the vertex whose task threw it, or else to the job.
-fn of_exception(exception: &Exception, job: &Reading, names: &Names<'_>, now: Timestamp, config: &Config) -> Condition {
+fn of_exception(
+    exception: &Exception,
+    job: &JobState,
+    names: &Names<'_>,
+    now: Timestamp,
+    config: &Config,
+) -> Condition {
     let first_line = exception.stacktrace.lines().take(1);
     let root_cause = exception.stacktrace.lines().rfind(|line| line.starts_with("Caused by"));
     let text = first_line.chain(root_cause).collect::<Vec<_>>().join(" ");

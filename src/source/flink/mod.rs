@@ -10,7 +10,7 @@ use futures::future::join_all;
 use jiff::Timestamp;
 use serde::de::DeserializeOwned;
 
-use self::reply::{Graph, Job, Overview, Pressure, Reading, Vertex, VertexReading};
+use self::reply::{Graph, Job, JobState, Overview, Pressure, Vertex, VertexState};
 use super::{
     Source, SourceError,
     endpoint::{ApiError, Endpoint},
@@ -61,10 +61,10 @@ impl FlinkSource {
         }
     }
 
-    async fn vertex(&self, job: &Job, vertex: Vertex) -> VertexReading {
+    async fn vertex(&self, job: &Job, vertex: Vertex) -> VertexState {
         let pressure = self.pressure(job, &vertex).await;
         let watermarks = self.get(&[&job.jid, "vertices", &vertex.id, "watermarks"]).await;
-        VertexReading {
+        VertexState {
             vertex,
             pressure: pressure.map_err(|error| error.to_string()),
             watermarks: watermarks.map_err(|error| error.to_string()),
@@ -84,7 +84,7 @@ impl FlinkSource {
         Err(ApiError::Query("Flink has not fetched its metrics yet".into()))
     }
 
-    async fn job(&self, job: Job) -> Result<Reading, ApiError> {
+    async fn job(&self, job: Job) -> Result<JobState, ApiError> {
         let graph: Graph = self.get(&[&job.jid]).await?;
         if graph.vertices.len() > MAX_VERTICES {
             return Err(ApiError::Query(format!("a job has more than {MAX_VERTICES} vertices")));
@@ -95,7 +95,7 @@ impl FlinkSource {
             self.endpoint.get_if_there(&route(&[&job.jid, "checkpoints"])?, &[]).await?.unwrap_or_default();
         let exceptions = self.get(&[&job.jid, "exceptions"]).await?;
         let vertices = join_all(graph.vertices.into_iter().map(|vertex| self.vertex(&job, vertex))).await;
-        Ok(Reading { job, plan: graph.plan.nodes, vertices, checkpoints, exceptions })
+        Ok(JobState { job, plan: graph.plan.nodes, vertices, checkpoints, exceptions })
     }
 }
 

@@ -117,15 +117,15 @@ pub(super) struct Exception {
 }
 
 /// Everything that was read of one job.
-pub(super) struct Reading {
+pub(super) struct JobState {
     pub(super) job: Job,
     pub(super) plan: Vec<Node>,
-    pub(super) vertices: Vec<VertexReading>,
+    pub(super) vertices: Vec<VertexState>,
     pub(super) checkpoints: Checkpoints,
     pub(super) exceptions: Exceptions,
 }
 
-pub(super) struct VertexReading {
+pub(super) struct VertexState {
     pub(super) vertex: Vertex,
     pub(super) pressure: Result<Pressure, String>,
     pub(super) watermarks: Result<Vec<Watermark>, String>,

@@ -5,11 +5,8 @@ use serde_json::Value;
 
 use crate::{
     config::{Config, Redactor},
-    record::{Alert, Labels, Severity},
-    source::{
-        parse::{clock::Clock, table::key},
-        subject_of_alert,
-    },
+    record::{Alert, Labels, Severity, letters},
+    source::{parse::clock::Clock, subject_of_alert},
 };
 
 pub(super) fn read(text: &str, config: &Config, clock: &mut Clock) -> Result<Vec<Alert>> {
@@ -53,7 +50,7 @@ fn alert(entry: &Value, config: &Config, clock: &Clock) -> Result<Alert> {
 
 /// `starts_at`, `startsAt` and `StartsAt` are one name.
 fn field<'a>(object: &'a Value, name: &str) -> Option<&'a Value> {
-    object.as_object()?.iter().find(|(other, _)| key(other) == name).map(|(_, value)| value)
+    object.as_object()?.iter().find(|(other, _)| letters(other) == name).map(|(_, value)| value)
 }
 
 /// A field of the alert itself or, failing that, one of its labels.
@@ -68,5 +65,8 @@ fn label(entry: &Value, name: &str) -> Option<String> {
 /// Its labels, with those that name a component taken from its own fields too, however they are spelt.
 fn labels(entry: &Value, config: &Config) -> Labels {
     let given = field(entry, "labels").and_then(Value::as_object).into_iter().flat_map(|labels| labels.keys());
-    given.chain(&config.component_labels).filter_map(|name| Some((name.clone(), label(entry, &key(name))?))).collect()
+    given
+        .chain(&config.component_labels)
+        .filter_map(|name| Some((name.clone(), label(entry, &letters(name))?)))
+        .collect()
 }

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 
 use super::{
     archive::{self, Archive},
-    formats::{self, File, Place, Reading},
+    formats::{self, File, Intake, Place},
     logs,
     save::LOOK_FILE,
     spelling,
@@ -55,7 +55,7 @@ fn through_a_copy(
 }
 
 fn in_place(path: &Path, config: &Config) -> Result<Telemetry> {
-    let mut reading = Reading::new(config)?;
+    let mut reading = Intake::new(config)?;
     let is_folder = fs::metadata(path).with_context(|| format!("cannot open {}", path.display()))?.is_dir();
     if !is_folder {
         formats::add(&File::new(path, Place::Alone), &mut reading)?;
@@ -66,7 +66,7 @@ fn in_place(path: &Path, config: &Config) -> Result<Telemetry> {
             add_entry(&entry, &mut reading)?;
         }
     }
-    let Reading { mut clock, mut telemetry, logs, cluster, .. } = reading;
+    let Intake { mut clock, mut telemetry, logs, cluster, .. } = reading;
     kubernetes::read_files(&cluster, config, &mut telemetry)?;
     logs::read(&logs, &mut clock, config, &mut telemetry);
     telemetry.series = joined(std::mem::take(&mut telemetry.series))?;
@@ -80,7 +80,7 @@ fn in_place(path: &Path, config: &Config) -> Result<Telemetry> {
     Ok(telemetry)
 }
 
-fn add_entry(path: &Path, reading: &mut Reading<'_>) -> Result<()> {
+fn add_entry(path: &Path, reading: &mut Intake<'_>) -> Result<()> {
     if !path.is_dir() {
         return formats::add(&File::new(path, Place::Top), reading);
     }
@@ -95,11 +95,11 @@ fn add_entry(path: &Path, reading: &mut Reading<'_>) -> Result<()> {
     Ok(())
 }
 
-fn add_folder(folder: &Path, place: Place, reading: &mut Reading<'_>) -> Result<()> {
+fn add_folder(folder: &Path, place: Place, reading: &mut Intake<'_>) -> Result<()> {
     entries(folder)?.iter().try_for_each(|file| formats::add(&File::new(file, place), reading))
 }
 
-fn add_closer_look(folder: &Path, reading: &mut Reading<'_>) -> Result<()> {
+fn add_closer_look(folder: &Path, reading: &mut Intake<'_>) -> Result<()> {
     let label = folder.join(LOOK_FILE);
     let look = serde_json::from_str(&text(&label)?).with_context(|| label.display().to_string())?;
     reading.telemetry.closer.fetched().insert(look, in_place(folder, reading.config)?);

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use crate::{
     config::Config,
-    record::{Telemetry, some_of},
+    record::{Telemetry, letters, some_of},
     source::{
         kubernetes,
         parse::{
@@ -19,7 +19,6 @@ use crate::{
             logs::{FileName, Log, Stamps, component_of, thin},
             open::{self, MAX_FILE_BYTES},
             paths::file_name,
-            table::key,
         },
     },
 };
@@ -43,7 +42,9 @@ pub(super) fn read(files: &[LogFile], clock: &mut Clock, config: &Config, teleme
         let name = file_name(&file.path);
         let component = component_of(&name);
         match log {
-            Ok(log) if known.contains(&key(&component)) => log.add_to(telemetry, &component, FileName::KnownComponent),
+            Ok(log) if known.contains(&letters(&component)) => {
+                log.add_to(telemetry, &component, FileName::KnownComponent)
+            }
             Ok(log) => log.add_to(telemetry, &component, file.name),
             Err(_) if give_to_pods(&file.path, &component, telemetry, config) => untimed.push(name),
             Err(error) => telemetry.blind_spots.push(format!("logs/{name}: {error:#}")),
@@ -75,5 +76,5 @@ fn moment_of(telemetry: &Telemetry) -> Timestamp {
 fn known_components(telemetry: &Telemetry) -> BTreeSet<String> {
     let measured = telemetry.series.iter().map(|series| &series.component).chain(telemetry.spans.keys());
     let called = telemetry.calls.iter().flat_map(|(caller, callee)| [caller, callee]);
-    BTreeSet::from_iter(measured.chain(called)).into_iter().map(|name| key(name)).collect()
+    BTreeSet::from_iter(measured.chain(called)).into_iter().map(|name| letters(name)).collect()
 }

@@ -2,10 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::{
-    record::{Telemetry, some_of},
-    source::parse::table::key,
-};
+use crate::record::{Telemetry, letters, some_of};
 
 const UNMATCHED: &str = "Named, but with no metrics or logs";
 
@@ -51,12 +48,12 @@ struct Spellings(BTreeMap<String, BTreeSet<String>>);
 
 impl Spellings {
     fn add(&mut self, name: &str) {
-        self.0.entry(key(name)).or_default().insert(name.to_owned());
+        self.0.entry(letters(name)).or_default().insert(name.to_owned());
     }
 
     /// Whether the name is known, once respelled.
     fn respell(&self, name: &mut String) -> bool {
-        let Some(alike) = self.0.get(&key(name)) else { return false };
+        let Some(alike) = self.0.get(&letters(name)) else { return false };
         if let Some(only) = alike.first().filter(|_| alike.len() == 1) {
             name.clone_from(only);
         }

@@ -8,15 +8,14 @@ use serde_json::Value;
 use super::{
     clock::Clock,
     message::{ENTRY_BYTES, essentials, uncoloured},
-    table::key,
 };
 use crate::{
     config::Config,
-    record::{LogLine, Telemetry, clip},
+    record::{LogLine, Telemetry, clip, letters},
     source::subject::{UNNAMED, is_nameless, workload_of},
 };
 
-// Names are in the form of `table::key`, and the first that a record has counts.
+// Names are in the form of `letters`, and the first that a record has counts.
 pub(in crate::source) const TIME_FIELDS: [&str; 7] =
     ["timestamp", "realtimetimestamp", "time", "ts", "datetime", "date", "timegenerated"];
 pub(in crate::source) const MESSAGE_FIELDS: [&str; 7] =
@@ -75,7 +74,7 @@ impl Fields {
     /// Kibana writes a dash where a record lacks a field.
     fn add(&mut self, name: &str, value: String) {
         if !["", "-"].contains(&value.trim()) {
-            let name = name.split('.').filter(|part| !WRAPPERS.contains(part)).map(key).collect();
+            let name = name.split('.').filter(|part| !WRAPPERS.contains(part)).map(letters).collect();
             self.0.entry(name).or_insert(value);
         }
     }
@@ -144,7 +143,7 @@ impl Fields {
 
     fn component(&self, config: &Config) -> Option<String> {
         let usual = COMPONENT_FIELDS.iter().find_map(|name| self.component_in(name));
-        usual.or_else(|| config.component_labels.iter().find_map(|label| self.component_in(&key(label))))
+        usual.or_else(|| config.component_labels.iter().find_map(|label| self.component_in(&letters(label))))
     }
 
     fn component_in(&self, field: &str) -> Option<String> {

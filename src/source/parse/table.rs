@@ -3,6 +3,8 @@
 use anyhow::{Result, anyhow};
 use csv::{ReaderBuilder, StringRecord};
 
+use crate::record::letters;
+
 /// A header further down than this is not looked for.
 const TITLE_ROWS: usize = 30;
 
@@ -14,13 +16,8 @@ pub(in crate::source) struct Table<'a> {
     skip: usize,
 }
 
-/// A column's name without case, spaces or punctuation.
-pub(in crate::source) fn key(name: &str) -> String {
-    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-}
-
 pub(in crate::source) fn column(header: &StringRecord, names: &[&str]) -> Option<usize> {
-    names.iter().find_map(|name| header.iter().position(|cell| key(cell) == *name))
+    names.iter().find_map(|name| header.iter().position(|cell| letters(cell) == *name))
 }
 
 fn rows(text: &str, separator: u8) -> impl Iterator<Item = csv::Result<StringRecord>> + '_ {

@@ -11,7 +11,7 @@ use super::{
     grid::Grid,
     plan::Planned,
     promql::narrowed,
-    reading::Reading,
+    reading::QueryResults,
     workload::{Workloads, first_label},
 };
 use crate::{
@@ -36,7 +36,7 @@ pub(super) struct Server {
 }
 
 impl Server {
-    pub(super) fn new(api: Arc<Api>, selector: &str, reading: &Reading, config: &Config) -> Self {
+    pub(super) fn new(api: Arc<Api>, selector: &str, reading: &QueryResults, config: &Config) -> Self {
         let labelled = |planned: &Planned| {
             let rows =
                 reading.results.get(&planned.query.promql).filter(|_| planned.query.kind == QueryKind::Series)?;

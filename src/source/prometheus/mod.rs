@@ -24,7 +24,7 @@ use jiff::Timestamp;
 use tokio::sync::Mutex;
 
 pub(crate) use self::jobs::{Coverage, Jobs};
-use self::{api::Api, past::History, reading::Reading, surveyor::Surveyor};
+use self::{api::Api, past::History, reading::QueryResults, surveyor::Surveyor};
 use super::{Past, Source, SourceError};
 use crate::{
     config::{Config, PrometheusConfig},
@@ -39,7 +39,7 @@ pub struct PrometheusSource {
     server: PrometheusConfig,
     api: Arc<Api>,
     at: Option<Timestamp>,
-    last: Mutex<Option<Reading>>,
+    last: Mutex<Option<QueryResults>>,
 }
 
 impl PrometheusSource {
@@ -83,7 +83,7 @@ impl PrometheusSource {
         to: Timestamp,
         config: &Config,
     ) -> Result<(Telemetry, Vec<(Alert, Timestamp)>), SourceError> {
-        let reading = Reading::fetch(self.surveyor(from.as_second(), config), to.as_second(), None).await?;
+        let reading = QueryResults::fetch(self.surveyor(from.as_second(), config), to.as_second(), None).await?;
         let mut telemetry = reading.telemetry(&self.api, &self.server, from.as_second(), config);
         telemetry.alerts.clear();
         telemetry.blind_spots.extend(reading.failures.iter().cloned());
@@ -93,7 +93,7 @@ impl PrometheusSource {
     }
 
     /// A reading with no series, or with none that reaches the epoch second `at`, cannot show that all is well.
-    fn check_fresh(&self, telemetry: &Telemetry, reading: &Reading, at: i64) -> Result<(), SourceError> {
+    fn check_fresh(&self, telemetry: &Telemetry, reading: &QueryResults, at: i64) -> Result<(), SourceError> {
         let newest = reading.newest_sample().filter(|_| !telemetry.series.is_empty());
         let problem = match (newest, telemetry.blind_spots.first()) {
             (Some(newest), _) if at - newest <= STALE_STEPS * reading.grid.step.max(12) => return Ok(()),
@@ -127,7 +127,7 @@ impl Source for PrometheusSource {
         }
         let end = now.min(at + self.window() / 4);
         let mut last = self.last.lock().await;
-        let reading = Reading::fetch(self.surveyor(at.min(now), config), end, last.take()).await?;
+        let reading = QueryResults::fetch(self.surveyor(at.min(now), config), end, last.take()).await?;
         let reading = last.insert(reading);
 
         let mut telemetry = reading.telemetry(&self.api, &self.server, at, config);

@@ -10,7 +10,7 @@ use super::{
     evidence,
     grid::Grid,
     promql::narrowed,
-    reading::Reading,
+    reading::QueryResults,
     workload::Workloads,
 };
 use crate::{
@@ -25,7 +25,7 @@ const FINEST_STEP: i64 = 60;
 pub(super) struct History<'a> {
     pub(super) api: &'a Api,
     pub(super) selector: &'a str,
-    pub(super) reading: &'a Reading,
+    pub(super) reading: &'a QueryResults,
     pub(super) config: &'a Config,
 }
 

@@ -29,7 +29,7 @@ const SURVEY_AGE: i64 = 300;
 /// The last points of a reading are fetched again, since a slow scrape lands late.
 const OVERLAP: usize = 3;
 
-pub(super) struct Reading {
+pub(super) struct QueryResults {
     pub(super) survey: Survey,
     surveyed_at: i64,
     pub(super) grid: Grid,
@@ -41,7 +41,7 @@ pub(super) struct Reading {
     pub(super) failures: Vec<String>,
 }
 
-impl Reading {
+impl QueryResults {
     /// Reads from the surveyor's `start` to `end`. What `last` still holds of that is not asked for again.
     pub(super) async fn fetch(surveyor: Surveyor<'_>, end: i64, last: Option<Self>) -> Result<Self, SourceError> {
         let Surveyor { api, server, config, start, at } = surveyor;

@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::{
     document::{Document, list, number},
     file::File,
-    reading::Reading,
+    reading::Intake,
 };
 use crate::{
     record::{Labels, clip},
@@ -40,8 +40,8 @@ fn named(label: &str, file: &File<'_>) -> (String, Labels) {
     (metric, [("service".to_owned(), component)].into())
 }
 
-fn read_metrics(reply: &Value, file: &File<'_>, reading: &mut Reading<'_>) -> Result<()> {
-    let Reading { clock, points, telemetry, .. } = reading;
+fn read_metrics(reply: &Value, file: &File<'_>, reading: &mut Intake<'_>) -> Result<()> {
+    let Intake { clock, points, telemetry, .. } = reading;
     let time = |stamp: &Value| clock.read(stamp.to_string().trim_matches('"')).map(|time| time.as_millisecond());
     // `get-metric-data`
     for result in list(&reply["MetricDataResults"]) {
@@ -67,7 +67,7 @@ fn read_metrics(reply: &Value, file: &File<'_>, reading: &mut Reading<'_>) -> Re
     Ok(())
 }
 
-fn note_more_pages(reply: &Value, file: &File<'_>, reading: &mut Reading<'_>) {
+fn note_more_pages(reply: &Value, file: &File<'_>, reading: &mut Intake<'_>) {
     if reply["NextToken"].is_string() || reply["nextToken"].is_string() {
         reading.telemetry.notes.push(format!("{} is one page of a longer reply.", file.shown()));
     }
@@ -93,7 +93,7 @@ fn insights_field(cell: &Value) -> Option<(String, String)> {
     Some((name.to_owned(), if is_bare_time { format!("{value}Z") } else { value.to_owned() }))
 }
 
-fn read_logs(reply: &Value, file: &File<'_>, reading: &mut Reading<'_>) -> Result<()> {
+fn read_logs(reply: &Value, file: &File<'_>, reading: &mut Intake<'_>) -> Result<()> {
     let rows = list(&reply["results"]).iter().map(|row| Fields::of_pairs(list(row).iter().filter_map(insights_field)));
     for fields in list(&reply["events"]).iter().map(Fields::of_json).chain(rows) {
         if let Some(mut entry) = fields.entry(&reading.clock, reading.config)? {

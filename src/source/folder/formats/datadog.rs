@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::{
     document::{Document, list, milliseconds, number},
     file::File,
-    reading::Reading,
+    reading::Intake,
 };
 use crate::{
     record::{Labels, clip},
@@ -38,7 +38,7 @@ fn metric(name: &str, series: &Value) -> String {
     with_unit(name, series["unit"][0]["plural"].as_str().unwrap_or_default())
 }
 
-fn read_v1(reply: &Value, file: &File<'_>, reading: &mut Reading<'_>) -> Result<()> {
+fn read_v1(reply: &Value, file: &File<'_>, reading: &mut Intake<'_>) -> Result<()> {
     if let Some(error) = reply["error"].as_str() {
         bail!("it holds an error from Datadog, and no data: {}", clip(error, 200));
     }
@@ -56,7 +56,7 @@ fn read_v1(reply: &Value, file: &File<'_>, reading: &mut Reading<'_>) -> Result<
 }
 
 /// This version does not repeat the query, so the file's name is the metric.
-fn read_v2(reply: &Value, file: &File<'_>, reading: &mut Reading<'_>) -> Result<()> {
+fn read_v2(reply: &Value, file: &File<'_>, reading: &mut Intake<'_>) -> Result<()> {
     let data = &reply["data"]["attributes"];
     for (series, values) in list(&data["series"]).iter().zip(list(&data["values"])) {
         let mut labels = labels(list(&series["group_tags"]).iter().filter_map(Value::as_str));

@@ -3,14 +3,14 @@
 use anyhow::{Context, Result};
 use serde_json::Value;
 
-use super::{file::File, reading::Reading};
+use super::{file::File, reading::Intake};
 use crate::source::parse::clock::epoch;
 
 /// One kind of document.
 pub(super) struct Document {
     pub(super) name: &'static str,
     pub(super) fits: fn(&Value) -> bool,
-    pub(super) read: fn(&Value, &File<'_>, &mut Reading<'_>) -> Result<()>,
+    pub(super) read: fn(&Value, &File<'_>, &mut Intake<'_>) -> Result<()>,
 }
 
 pub(super) fn list(value: &Value) -> &[Value] {

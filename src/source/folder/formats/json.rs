@@ -8,7 +8,7 @@ use super::{
     document::Document,
     file::{File, Place},
     jaeger, log_search, otlp, prometheus,
-    reading::{Reading, Taken},
+    reading::{Intake, Taken},
     zipkin,
 };
 use crate::source::parse::{entry::Fields, open};
@@ -54,7 +54,7 @@ pub(super) fn claims(file: &File<'_>) -> bool {
     is_named_so || file.has_ending(&ENDINGS) && opening.starts_with('{')
 }
 
-pub(super) fn read(file: &File<'_>, reading: &mut Reading<'_>) -> Taken {
+pub(super) fn read(file: &File<'_>, reading: &mut Intake<'_>) -> Taken {
     let text = open::text_within(file.path, MAX_BYTES)?;
     let mut taken = None;
     for document in serde_json::Deserializer::from_str(&text).into_iter::<Value>() {

@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::{
     document::{Document, list},
     file::File,
-    reading::Reading,
+    reading::Intake,
 };
 use crate::source::parse::entry::{Fields, is_partial_search};
 
@@ -35,7 +35,7 @@ fn records(reply: &Value) -> &[Value] {
     list(reply.get("data").unwrap_or(reply))
 }
 
-fn add(records: impl Iterator<Item = Fields>, reading: &mut Reading<'_>) -> Result<()> {
+fn add(records: impl Iterator<Item = Fields>, reading: &mut Intake<'_>) -> Result<()> {
     let mut has_records = false;
     for fields in records {
         reading.entries.extend(fields.entry(&reading.clock, reading.config)?);
@@ -48,7 +48,7 @@ fn add(records: impl Iterator<Item = Fields>, reading: &mut Reading<'_>) -> Resu
     Ok(())
 }
 
-fn read_hits(reply: &Value, file: &File<'_>, reading: &mut Reading<'_>) -> Result<()> {
+fn read_hits(reply: &Value, file: &File<'_>, reading: &mut Intake<'_>) -> Result<()> {
     let reply = search(reply);
     // A dump has one hit a line.
     let hits = reply["hits"]["hits"].as_array().map_or(std::slice::from_ref(reply), Vec::as_slice);
@@ -62,7 +62,7 @@ fn read_hits(reply: &Value, file: &File<'_>, reading: &mut Reading<'_>) -> Resul
     add(hits.iter().map(Fields::of_hit), reading)
 }
 
-fn read_streams(reply: &Value, _: &File<'_>, reading: &mut Reading<'_>) -> Result<()> {
+fn read_streams(reply: &Value, _: &File<'_>, reading: &mut Intake<'_>) -> Result<()> {
     for stream in list(&reply["data"]["result"]) {
         let record =
             |line: &Value| serde_json::json!({ "timestamp": line[0], "message": line[1], "labels": stream["stream"] });

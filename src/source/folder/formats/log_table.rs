@@ -4,7 +4,7 @@ use anyhow::bail;
 
 use super::{
     file::File,
-    reading::{Reading, Taken},
+    reading::{Intake, Taken},
 };
 use crate::source::parse::{
     entry::{Fields, MESSAGE_FIELDS, TIME_FIELDS},
@@ -25,7 +25,7 @@ pub(super) fn claims(file: &File<'_>) -> bool {
     file.may_be_table() && !file.name.starts_with("metrics") && table(&file.head).is_some_and(has_messages)
 }
 
-pub(super) fn read(file: &File<'_>, reading: &mut Reading<'_>) -> Taken {
+pub(super) fn read(file: &File<'_>, reading: &mut Intake<'_>) -> Taken {
     let text = file.text()?;
     let Some(table) = table(&text) else { bail!("found no header with a time and a message") };
     let time = column(&table.header, &TIME_FIELDS).unwrap_or_default();

@@ -24,7 +24,7 @@ use anyhow::{Context, Result};
 use self::reading::Taken;
 pub(super) use self::{
     file::{File, Place},
-    reading::Reading,
+    reading::Intake,
 };
 pub(in crate::source) use self::{prometheus::tells_of_loss, traces::read as read_traces};
 use super::{alert, logs::LogFile, metrics, records};
@@ -42,7 +42,7 @@ use crate::{
 
 struct Format {
     claims: fn(&File<'_>) -> bool,
-    read: fn(&File<'_>, &mut Reading<'_>) -> Taken,
+    read: fn(&File<'_>, &mut Intake<'_>) -> Taken,
 }
 
 const KUBECTL: &str = "kubectl's output";
@@ -69,7 +69,7 @@ const FORMATS: [Format; 17] = [
 ];
 
 /// A log that cannot be read is a blind spot. Any other such file stops the run.
-pub(super) fn add(file: &File<'_>, reading: &mut Reading<'_>) -> Result<()> {
+pub(super) fn add(file: &File<'_>, reading: &mut Intake<'_>) -> Result<()> {
     match read(file, reading) {
         Ok(format) => reading.telemetry.files.push((file.shown(), format)),
         Err(error) if file.place == Place::Logs => {
@@ -80,12 +80,12 @@ pub(super) fn add(file: &File<'_>, reading: &mut Reading<'_>) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn add_cluster(folder: &Path, reading: &mut Reading<'_>) {
+pub(super) fn add_cluster(folder: &Path, reading: &mut Intake<'_>) {
     reading.cluster.push(folder.to_owned());
     reading.telemetry.files.push((file_name(folder) + "/", Some(KUBECTL)));
 }
 
-fn read(file: &File<'_>, reading: &mut Reading<'_>) -> Taken {
+fn read(file: &File<'_>, reading: &mut Intake<'_>) -> Taken {
     let Some(format) = FORMATS.iter().find(|format| (format.claims)(file)) else { return Ok(None) };
     let taken = (format.read)(file, reading);
     reading.finish_file(file)?;
@@ -98,37 +98,37 @@ fn is_kubectls(file: &File<'_>) -> bool {
         && kubernetes::is_kubectls(&file.head[..file.head.floor_char_boundary(HEAD_BYTES)])
 }
 
-fn kubectl(file: &File<'_>, reading: &mut Reading<'_>) -> Taken {
+fn kubectl(file: &File<'_>, reading: &mut Intake<'_>) -> Taken {
     reading.cluster.push(file.path.to_owned());
     Ok(Some(KUBECTL))
 }
 
-fn topology(file: &File<'_>, reading: &mut Reading<'_>) -> Taken {
+fn topology(file: &File<'_>, reading: &mut Intake<'_>) -> Taken {
     reading.telemetry.calls.extend(records::calls(&file.text()?)?);
     Ok(Some("who calls whom"))
 }
 
-fn changes(file: &File<'_>, reading: &mut Reading<'_>) -> Taken {
+fn changes(file: &File<'_>, reading: &mut Intake<'_>) -> Taken {
     reading.telemetry.changes = Some(records::changes(&file.text()?, &mut reading.clock)?);
     Ok(Some("changes"))
 }
 
-fn alerts(file: &File<'_>, reading: &mut Reading<'_>) -> Taken {
+fn alerts(file: &File<'_>, reading: &mut Intake<'_>) -> Taken {
     reading.telemetry.alerts = alert::read(&file.text()?, reading.config, &mut reading.clock)?;
     Ok(Some("alerts"))
 }
 
-fn conditions(file: &File<'_>, reading: &mut Reading<'_>) -> Taken {
+fn conditions(file: &File<'_>, reading: &mut Intake<'_>) -> Taken {
     reading.telemetry.conditions = serde_json::from_str(&file.text()?)?;
     Ok(Some("saved states"))
 }
 
-fn addresses(file: &File<'_>, reading: &mut Reading<'_>) -> Taken {
+fn addresses(file: &File<'_>, reading: &mut Intake<'_>) -> Taken {
     reading.telemetry.addresses = serde_json::from_str(&file.text()?)?;
     Ok(Some("saved addresses"))
 }
 
-fn blind_spots(file: &File<'_>, reading: &mut Reading<'_>) -> Taken {
+fn blind_spots(file: &File<'_>, reading: &mut Intake<'_>) -> Taken {
     let text = file.text()?;
     reading.telemetry.blind_spots.extend(text.lines().filter(|line| !line.trim().is_empty()).map(str::to_owned));
     Ok(Some("saved blind spots"))
@@ -139,12 +139,12 @@ fn is_kept(file: &File<'_>) -> bool {
     file.is_named(Kept::FILE) && file.head.contains("\"forks\"") && file.head.contains("\"incident\"")
 }
 
-fn kept(file: &File<'_>, reading: &mut Reading<'_>) -> Taken {
+fn kept(file: &File<'_>, reading: &mut Intake<'_>) -> Taken {
     reading.telemetry.kept = Some(serde_json::from_str::<Kept>(&file.text()?)?.into());
     Ok(Some("the service's record of the incident"))
 }
 
-fn tool_log(file: &File<'_>, reading: &mut Reading<'_>) -> Taken {
+fn tool_log(file: &File<'_>, reading: &mut Intake<'_>) -> Taken {
     let mut log: ToolLog = serde_json::from_str(&file.text()?)?;
     let redactor = Redactor::new(reading.config);
     for answer in &mut log.answers {
@@ -163,16 +163,16 @@ fn is_log(file: &File<'_>) -> bool {
     }
 }
 
-fn log(file: &File<'_>, reading: &mut Reading<'_>) -> Taken {
+fn log(file: &File<'_>, reading: &mut Intake<'_>) -> Taken {
     let name = if file.place == Place::Logs { FileName::LikelyComponent } else { FileName::Arbitrary };
     reading.logs.push(LogFile { path: file.path.to_owned(), name });
     Ok(Some(logs::form_of(&file.head)))
 }
 
 /// Unless the file is sure to be telemetry, a table with no times or no numbers is only named.
-fn metric_table(file: &File<'_>, reading: &mut Reading<'_>) -> Taken {
+fn metric_table(file: &File<'_>, reading: &mut Intake<'_>) -> Taken {
     const TABLE: &str = "a table of metrics";
-    let Reading { config, clock, telemetry, .. } = reading;
+    let Intake { config, clock, telemetry, .. } = reading;
     let text = file.text()?;
     if file.must_be_telemetry() {
         return metrics::read(&text, file.title(), config, clock, telemetry).map(|()| Some(TABLE));

@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::{
     document::{Document, id, integer, list, number},
     file::File,
-    reading::Reading,
+    reading::Intake,
 };
 use crate::{
     record::{Span, Telemetry},
@@ -28,7 +28,7 @@ fn unwrapped(document: &Value) -> &Value {
     document.get("result").or(document.get("trace")).unwrap_or(document)
 }
 
-fn read(document: &Value, _: &File<'_>, reading: &mut Reading<'_>) -> Result<()> {
+fn read(document: &Value, _: &File<'_>, reading: &mut Intake<'_>) -> Result<()> {
     add_traces(document, &mut reading.telemetry)?;
     for resource in list(&unwrapped(document)["resourceMetrics"]) {
         add_metrics(resource, &mut reading.points)?;
@@ -110,7 +110,7 @@ fn add_metrics(resource: &Value, points: &mut Points) -> Result<()> {
     Ok(())
 }
 
-fn add_logs(resource: &Value, reading: &mut Reading<'_>) -> Result<()> {
+fn add_logs(resource: &Value, reading: &mut Intake<'_>) -> Result<()> {
     let of_resource = attributes(&resource["resource"]);
     for record in items(resource, "Logs", "logRecords") {
         let time = match integer(record, "timeUnixNano") {

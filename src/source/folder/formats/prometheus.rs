@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::{
     document::{Document, list, milliseconds, number},
     file::File,
-    reading::Reading,
+    reading::Intake,
 };
 use crate::{
     record::{Labels, clip},
@@ -33,7 +33,7 @@ fn data(reply: &Value) -> &Value {
     reply.get("data").unwrap_or(reply)
 }
 
-fn read(reply: &Value, file: &File<'_>, reading: &mut Reading<'_>) -> Result<()> {
+fn read(reply: &Value, file: &File<'_>, reading: &mut Intake<'_>) -> Result<()> {
     let rows = match (data(reply)["resultType"].as_str().unwrap_or_default(), reply["error"].as_str()) {
         (_, Some(error)) => bail!("it holds an error from Prometheus, and no data: {}", clip(error, 200)),
         ("matrix", _) => data(reply)["result"].as_array().context("it has no `result`")?,
@@ -51,7 +51,7 @@ fn read(reply: &Value, file: &File<'_>, reading: &mut Reading<'_>) -> Result<()>
 }
 
 /// A result that has lost its metric's name, as that of `rate` does, gets the file's.
-fn add_row(row: &Value, file: &File<'_>, reading: &mut Reading<'_>) -> Result<()> {
+fn add_row(row: &Value, file: &File<'_>, reading: &mut Intake<'_>) -> Result<()> {
     let mut labels: Labels = serde_json::from_value(row["metric"].clone()).unwrap_or_default();
     let metric = labels.remove("__name__").unwrap_or(file.title().to_owned());
     for point in list(&row["histograms"]) {

@@ -21,7 +21,7 @@ use crate::{
 pub(super) type Taken = Result<Option<&'static str>>;
 
 /// What has been read of an incident so far.
-pub(in crate::source::folder) struct Reading<'a> {
+pub(in crate::source::folder) struct Intake<'a> {
     pub(in crate::source::folder) config: &'a Config,
     pub(in crate::source::folder) clock: Clock,
     pub(in crate::source::folder) telemetry: Telemetry,
@@ -34,7 +34,7 @@ pub(in crate::source::folder) struct Reading<'a> {
     pub(super) entries: Vec<Entry>,
 }
 
-impl<'a> Reading<'a> {
+impl<'a> Intake<'a> {
     pub(in crate::source::folder) fn new(config: &'a Config) -> Result<Self> {
         Ok(Self {
             config,

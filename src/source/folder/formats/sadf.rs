@@ -4,13 +4,13 @@ use anyhow::{Context, Result};
 
 use super::{
     file::File,
-    reading::{Reading, Taken},
+    reading::{Intake, Taken},
 };
 use crate::{
-    record::Labels,
+    record::{Labels, letters},
     source::parse::{
         number::Decimal,
-        table::{Table, column, key},
+        table::{Table, column},
     },
 };
 
@@ -43,10 +43,10 @@ pub(super) fn claims(file: &File<'_>) -> bool {
     file.head.to_lowercase().contains(FIXED[1]) && table(&file.head).is_some()
 }
 
-pub(super) fn read(file: &File<'_>, reading: &mut Reading<'_>) -> Taken {
+pub(super) fn read(file: &File<'_>, reading: &mut Intake<'_>) -> Taken {
     let text = file.text()?;
     let lines = Vec::from_iter(text.split_inclusive(['\n', '\r']));
-    let is_header = |line: &str| FIXED.iter().all(|name| key(line).contains(name));
+    let is_header = |line: &str| FIXED.iter().all(|name| letters(line).contains(name));
     for section in lines.chunk_by(|_, next| !is_header(next)).map(<[&str]>::concat) {
         if let Some(table) = table(&section) {
             add(&table, reading)?;
@@ -55,7 +55,7 @@ pub(super) fn read(file: &File<'_>, reading: &mut Reading<'_>) -> Taken {
     Ok(Some("the output of sadf -d"))
 }
 
-fn add(table: &Table<'_>, reading: &mut Reading<'_>) -> Result<()> {
+fn add(table: &Table<'_>, reading: &mut Intake<'_>) -> Result<()> {
     let [host, interval, stamp] = FIXED.map(|name| column(&table.header, &[name]).unwrap_or_default());
     let names = table.header.iter().map(str::to_lowercase).enumerate();
     let others = names.filter(|(at, name)| ![host, interval, stamp].contains(at) && !name.is_empty());

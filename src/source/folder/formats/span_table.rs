@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 
 use super::{
     file::{File, Place},
-    reading::{Reading, Taken},
+    reading::{Intake, Taken},
 };
 use crate::{
     record::{Span, Telemetry},
@@ -21,7 +21,7 @@ pub(super) fn claims(file: &File<'_>) -> bool {
     file.may_be_table() && (is_named_so || file.place == Place::Alone && has_span_ids())
 }
 
-pub(super) fn read(file: &File<'_>, reading: &mut Reading<'_>) -> Taken {
+pub(super) fn read(file: &File<'_>, reading: &mut Intake<'_>) -> Taken {
     spans(&file.text()?, &mut reading.clock, &mut reading.telemetry)?;
     Ok(Some("a table of spans"))
 }

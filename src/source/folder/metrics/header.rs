@@ -2,9 +2,10 @@
 
 use csv::StringRecord;
 
+use crate::record::letters;
 use crate::source::parse::{
     clock::epoch,
-    table::{Table, column, key},
+    table::{Table, column},
 };
 
 pub(in crate::source::folder) const TIME_NAMES: [&str; 8] =
@@ -19,7 +20,7 @@ pub(super) fn find_table(text: &str) -> Option<Table<'_>> {
 fn names_a_time(row: &StringRecord, next: Option<&StringRecord>) -> bool {
     let Some(at) = column(row, &TIME_NAMES) else { return false };
     let below = next.and_then(|next| next.get(at));
-    let is_above_header = below.is_some_and(|cell| TIME_NAMES.contains(&key(cell).as_str()));
+    let is_above_header = below.is_some_and(|cell| TIME_NAMES.contains(&letters(cell).as_str()));
     !is_above_header && !row.iter().any(looks_like_time)
 }
 

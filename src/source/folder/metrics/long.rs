@@ -10,10 +10,10 @@ use super::{
 };
 use crate::{
     config::Config,
-    record::Unit,
+    record::{Unit, letters},
     source::{
         folder::{name, points::check_series_count},
-        parse::table::{Row, column, key},
+        parse::table::{Row, column},
     },
 };
 
@@ -108,7 +108,7 @@ struct Owners(HashMap<String, String>);
 
 impl Owners {
     fn series_name(&mut self, owner: &str, metric: &str) -> String {
-        let owner = self.0.entry(key(owner)).or_insert_with(|| owner.into());
+        let owner = self.0.entry(letters(owner)).or_insert_with(|| owner.into());
         format!("{owner}_{}", metric.replace('_', "-"))
     }
 }

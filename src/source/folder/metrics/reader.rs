@@ -3,10 +3,11 @@
 use anyhow::Result;
 
 use super::header::TIME_NAMES;
+use crate::record::letters;
 use crate::source::parse::{
     clock::Clock,
     number::Decimal,
-    table::{Row, Table, column, key},
+    table::{Row, Table, column},
 };
 
 /// The first cell of a row that sums up the others.
@@ -77,7 +78,7 @@ fn is_time_of_day(cell: &str) -> bool {
 
 fn holds_no_points(row: &Row, stamp: &str) -> bool {
     let is_digit = |c: char| c.is_ascii_digit();
-    let is_total = TOTALS.contains(&key(row.cell(0)).as_str());
+    let is_total = TOTALS.contains(&letters(row.cell(0)).as_str());
     let is_units = stamp.is_empty() && (0..row.width()).all(|at| !row.cell(at).contains(is_digit));
     let is_remark = row.width() == 1 && !stamp.starts_with(is_digit);
     is_total || is_units || is_remark

@@ -13,8 +13,8 @@ use rayon::prelude::*;
 use super::{entries, line::Line, origin::Origin, runtime, stamp::Stamps, thin};
 use crate::{
     config::Config,
-    record::{LogLine, Telemetry},
-    source::parse::{clock::Clock, table::key},
+    record::{LogLine, Telemetry, letters},
+    source::parse::clock::Clock,
 };
 
 const BLOCK_BYTES: u64 = 1 << 20;
@@ -82,7 +82,7 @@ impl Log {
 
     /// Whether the writers that the lines name are only processes of the component that the file is named for.
     fn is_written_by(&self, file: &str, name: FileName) -> bool {
-        if self.named_writers().any(|writer| key(writer) == key(file)) {
+        if self.named_writers().any(|writer| letters(writer) == letters(file)) {
             return false;
         }
         let has_one_writer = self.named_writers().count() == 1;

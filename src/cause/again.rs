@@ -1,0 +1,79 @@
+//! The hypothesis that a past incident is happening again. It explains nothing itself: it can only favour an
+//! explanation that today's data gives.
+
+use super::trouble::troubles;
+use crate::{
+    config::Hypothesis,
+    detect::{
+        Analysis,
+        thresholds::{CLOSE, DOUBT, LIKELY, MARGIN},
+    },
+    record::{Candidate, Imprint, Remembered, SimilarIncident},
+};
+
+/// The most past incidents that a report cites.
+const CITED: usize = 3;
+/// An imprint keeps this many troubles and explanations, which is all that weigh anything.
+const KEPT: usize = 40;
+
+impl Analysis {
+    /// What this incident looks like, in the few terms by which it is compared with past ones.
+    pub(crate) fn imprint(&self) -> Imprint {
+        let mut imprint = Imprint::default();
+        let mut all = troubles(self);
+        all.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+        for trouble in all.iter().take(KEPT) {
+            let what = trouble.lead().map_or("a change", |lead| lead.signal.noun());
+            let subject = trouble.callee.unwrap_or(trouble.component);
+            imprint.troubles.entry(format!("{subject}: {what}")).or_insert(trouble.weight);
+        }
+        for candidate in self.candidates().iter().take(KEPT) {
+            imprint.scores.entry(candidate.component.clone()).or_insert(candidate.score());
+            imprint.kinds.entry(candidate.component.clone()).or_insert(candidate.anomaly_type);
+        }
+        imprint
+    }
+
+    /// Keeps those of `past` that are more like this incident than not, the most similar first.
+    pub(crate) fn recall(&self, imprint: &Imprint, past: Vec<Remembered>) {
+        let mut similar = Vec::new();
+        for remembered in past {
+            let similarity = (imprint.likeness(&remembered.imprint) * 1000.0).round() / 1000.0;
+            if similarity >= DOUBT {
+                similar.push(SimilarIncident { similarity, ..remembered.incident });
+            }
+        }
+        similar.sort_by(|a, b| b.similarity.total_cmp(&a.similarity).then(b.began_at.cmp(&a.began_at)));
+        similar.truncate(CITED);
+        self.recalled.get_or_init(|| similar);
+    }
+
+    pub(crate) fn similar(&self) -> &[SimilarIncident] {
+        self.recalled.get().map_or(&[], Vec::as_slice)
+    }
+
+    /// The explanation to put before the best one, because much the same findings had that cause before. It must be a
+    /// fair explanation of today's data, and no incident about as similar may have had the best one's cause.
+    pub(crate) fn favoured_by_the_past(&self) -> Option<&Candidate> {
+        let nearest = self.similar().first().filter(|nearest| nearest.similarity >= CLOSE)?;
+        let best = self.candidates().first()?;
+        let mut as_near = self.similar().iter().filter(|past| past.similarity >= nearest.similarity - MARGIN / 2.0);
+        if as_near.any(|past| past.component == best.component) {
+            return None;
+        }
+        let own = self.candidates().iter().find(|candidate| candidate.component == nearest.component)?;
+        (own.score() >= LIKELY * best.score()).then_some(own)
+    }
+}
+
+/// For the cause of the most similar incident, if that component still exists.
+pub(crate) fn hypothesis(analysis: &Analysis) -> Option<Hypothesis> {
+    let past = analysis.similar().first().filter(|past| analysis.has_component(&past.component))?;
+    let mut signals: Vec<_> = analysis.compared(&past.component).iter().map(|finding| finding.signal).collect();
+    signals.sort();
+    signals.dedup();
+    let mut hypothesis =
+        Hypothesis::new("again", &format!("It is {} again, as in {}", past.component, past.id), signals);
+    hypothesis.component = Some(past.component.clone());
+    Some(hypothesis)
+}

@@ -1,0 +1,44 @@
+//! Cannot run: a component that does not start, keeps restarting or is gone.
+//!
+//! It predicts that the component is short of working instances now, and that its callers fail for lack of them.
+
+use super::Search;
+use super::objects::{self, Family};
+use crate::{
+    cause::{draft::Draft, scene::Scene, trouble::Kind},
+    detect::thresholds::DOUBT,
+    record::{Detail, Signal, Tool},
+};
+
+pub(super) const SEARCH: Search = Search {
+    id: "cannot-run",
+    statement: "A component cannot start, keeps restarting or is gone",
+    signals: &[Signal::Restarts, Signal::Availability],
+    changes: false,
+    find,
+};
+
+fn find<'a>(scene: &Scene<'a>) -> Vec<Draft<'a>> {
+    let without_objects = scene.likeliest(Kind::Down).into_iter().filter(|at| scene.troubles[*at].fault().is_none());
+    without_objects.filter_map(|at| explain(scene, at)).chain(objects::search(scene, Family::CannotRun)).collect()
+}
+
+pub(super) fn explain<'a>(scene: &Scene<'a>, at: usize) -> Option<Draft<'a>> {
+    let down = &scene.troubles[at];
+    let component = down.component;
+    let lead = down.lead()?;
+    let mechanism = match lead.detail {
+        Detail::Silence(Tool::Logs) => format!("{component} has fallen silent while others go on."),
+        Detail::Silence(_) => format!("{component} has stopped reporting while others go on."),
+        _ => lead.signal.mechanism(component).unwrap_or_else(|| format!("{component} is down.")),
+    };
+    let mut draft = Draft::new(scene, at, lead, mechanism);
+    draft.add_own_symptoms(scene, down.force());
+    draft.doubt_if_caught(scene, at);
+    // Callers that cannot reach it confirm even a faint sign.
+    if let Some(named) = scene.find(component, Kind::Failing).filter(|at| !scene.troubles[*at].complaints.is_empty()) {
+        draft.direct.push((named, 1.0 - DOUBT * scene.passed_up(named)));
+        draft.evidence.push(scene.troubles[named].complaints[0]);
+    }
+    Some(draft.in_products_terms(scene))
+}

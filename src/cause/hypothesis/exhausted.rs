@@ -1,0 +1,99 @@
+//! Exhausted: CPU, memory, disk, a pool or a lock is at its limit, however slowly it got there.
+//!
+//! It predicts that the resource got there first, and that the component and what depends on it suffer.
+
+use super::Search;
+use super::objects::{self, Family};
+use crate::{
+    cause::{
+        draft::Draft,
+        propagation::shows_symptoms,
+        scene::Scene,
+        trouble::{Kind, Trouble},
+    },
+    detect::thresholds::{AT_LIMIT, CLOSE, DOUBT, ENOUGH},
+    record::{Detail, Finding, Shape, Signal},
+};
+
+pub(super) const SEARCH: Search = Search {
+    id: "resources",
+    statement: "A component ran out of CPU, memory, disk, connections or a lock",
+    signals: &Signal::STRAINS,
+    changes: false,
+    find,
+};
+
+fn find<'a>(scene: &Scene<'a>) -> Vec<Draft<'a>> {
+    let strained = scene.likeliest(Kind::Strain).into_iter().map(|at| explain(scene, at));
+    strained.chain(objects::search(scene, Family::Exhausted)).collect()
+}
+
+pub(super) fn explain<'a>(scene: &Scene<'a>, at: usize) -> Draft<'a> {
+    let strain = &scene.troubles[at];
+    let resource = first_to_run_out(strain);
+    let mut draft = Draft::new(scene, at, resource, mechanism(resource));
+    draft.add_own_symptoms(scene, strain.force());
+    let complained_of = scene.find(strain.component, Kind::Failing).map(|at| &scene.troubles[at]);
+    draft.evidence.extend(complained_of.and_then(|failing| failing.complaints.first()));
+    match scene.strongest(scene.symptoms_on(strain.component)) {
+        Some(symptom) => {
+            draft.doubt_if_caught(scene, symptom);
+            if strain.since() > scene.troubles[symptom].since().saturating_add(2 * scene.analysis.step) {
+                draft.doubt(CLOSE, "It began after the symptom did.");
+            }
+        }
+        None if shows_symptoms(scene.analysis, strain.component) => {
+            draft.doubt(CLOSE, format!("{} answers as quickly as before.", strain.component));
+        }
+        None => {}
+    }
+    if resource.levels().is_some_and(|levels| levels.shape == Shape::Standing) && resource.signal != Signal::Disk {
+        draft.doubt(ENOUGH + DOUBT * (1.0 - ENOUGH), "It was as full before the incident.");
+    }
+    draft.in_products_terms(scene)
+}
+
+/// Among the findings that are too alike in weight for that to decide, the one that can cause the others.
+fn first_to_run_out<'a>(strain: &Trouble<'a>) -> &'a Finding {
+    // A log that names the fault backs a metric that moved only a little, and the other way round.
+    let is_seconded = |finding: &Finding| {
+        strain.findings.iter().any(|other| other.signal == finding.signal && other.tool() != finding.tool())
+    };
+    let close = strain
+        .findings
+        .iter()
+        .take(20)
+        .filter(|finding| finding.weight >= CLOSE * strain.force() || is_seconded(finding));
+    // Of two findings of one signal, a series says more than a log does.
+    let order = |finding: &&Finding| {
+        let place = Signal::STRAINS.iter().position(|signal| *signal == finding.signal);
+        (place, finding.levels().is_none())
+    };
+    close.copied().min_by_key(order).unwrap_or(strain.findings[0])
+}
+
+fn mechanism(finding: &Finding) -> String {
+    let Finding { component, signal, detail, .. } = finding;
+    let noun = signal.noun();
+    let resource = signal.resource();
+    if matches!(detail, Detail::Condition(_)) {
+        return format!("The system's own figures for {noun} put the fault on {component}.");
+    }
+    if let Some(sentence) = signal.mechanism(component) {
+        return sentence;
+    }
+    let Some(levels) = finding.levels() else {
+        // A component is short of connections, and not of "pool".
+        let lacking = if *signal == Signal::Connections { noun } else { resource };
+        return format!("{component} logs that it is short of {lacking}.");
+    };
+    let is_full = levels.fill().is_some_and(|fill| fill >= AT_LIMIT);
+    match levels.shape {
+        Shape::Climb if is_full => {
+            format!("The {resource} of {component} filled up slowly, long before the incident, until it ran out.")
+        }
+        Shape::Climb => format!("The {resource} of {component} has been filling up since long before the incident."),
+        _ if is_full => format!("The {resource} of {component} is at its limit."),
+        _ => format!("{component} uses far more of its {resource} than usual."),
+    }
+}

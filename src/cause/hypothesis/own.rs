@@ -1,0 +1,53 @@
+//! Runs the searches that a user of the library has brought, and puts what they propose on the common scale.
+
+use crate::{
+    cause::{draft::Draft, scene::Scene},
+    detect::{Analysis, thresholds::DOUBT},
+    record::{Candidate, Finding, Observation, Proposal, Survey},
+};
+
+impl Analysis {
+    /// The findings, the calls and the recent changes.
+    pub fn survey(&self) -> Survey<'_> {
+        let mut survey = Survey { window: self.window, findings: Vec::new(), calls: Vec::new(), changes: Vec::new() };
+        for component in &self.components {
+            survey.findings.extend(self.moved(component).map(Observation::of));
+            survey.changes.extend(self.recent_changes(component));
+            let known = self.graph.callees(component).filter(|callee| !self.graph.is_assumed(component, callee));
+            survey.calls.extend(known.map(|callee| (component.as_str(), callee)));
+        }
+        survey.findings.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+        survey
+    }
+}
+
+pub(crate) fn candidates(scene: &Scene<'_>) -> Vec<Candidate> {
+    let mut all = Vec::new();
+    for hypothesis in &scene.analysis.config.hypotheses {
+        let Some((id, search)) = hypothesis.search.zip(hypothesis.own_search.as_ref()) else { continue };
+        for proposal in search.run(&scene.analysis.survey()) {
+            all.extend(draft(scene, proposal).map(|draft| draft.weigh(id, scene)));
+        }
+    }
+    all
+}
+
+/// `None` if its finding weighs too little to be among the things that need explaining.
+fn draft<'a>(scene: &Scene<'a>, proposal: Proposal<'a>) -> Option<Draft<'a>> {
+    let lead = trouble_with(scene, proposal.finding)?;
+    let mut draft = Draft::new(scene, lead, proposal.finding, proposal.mechanism);
+    draft.anomaly_type = proposal.anomaly_type;
+    draft.add_own_symptoms(scene, scene.troubles[lead].force());
+    for effect in proposal.effects {
+        draft.direct.extend(trouble_with(scene, effect).map(|trouble| (trouble, 1.0)));
+    }
+    for reason in proposal.doubts {
+        draft.doubt(DOUBT, reason);
+    }
+    Some(draft)
+}
+
+/// The place in the scene of the trouble that `finding` belongs to.
+fn trouble_with(scene: &Scene<'_>, finding: &Finding) -> Option<usize> {
+    scene.on(&finding.component).find(|at| scene.troubles[*at].findings.contains(&finding))
+}

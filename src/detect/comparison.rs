@@ -1,0 +1,103 @@
+//! Compares every series, log and trace of a survey before and after the onset.
+
+use rayon::prelude::*;
+
+use super::{
+    analysis::Compared,
+    cluster::objects::Objects,
+    logs::findings::{self, Comparison},
+    metrics::{level, rollouts},
+    states,
+    survey::Survey,
+    thresholds::CHANGE_LAG_MS,
+    time::Period,
+    traces::Traces,
+    weight,
+};
+use crate::{
+    config::Redactor,
+    record::{Change, Finding, Window},
+    system::{calls::CallGraph, directory::Directory},
+};
+
+impl Survey<'_> {
+    pub(super) fn findings(self, window: Window) -> Compared {
+        let mut graph = self.call_graph();
+        let redactor = Redactor::new(self.config);
+
+        let mut compared: Vec<Finding> = self.tracks().filter_map(|track| level::finding(&track, window)).collect();
+        compared.extend(self.silences_in(window));
+        compared.extend(states::conditions(&self.telemetry.conditions));
+        compared.extend(self.findings_in_logs(window, &graph, &redactor));
+        compared.extend(self.findings_in_traces(window, &redactor));
+
+        for finding in &compared {
+            if let Some(callee) = finding.named_callee() {
+                graph.add_complaint(&finding.component, callee);
+            }
+        }
+        weight::weigh(&mut compared, &self.telemetry.series, &graph);
+
+        // The faults of objects come last, since an old one counts only if a weighty finding points at it.
+        let (faults, note) = Objects::of(self.telemetry).findings(window, &compared);
+        compared.extend(faults);
+        Compared { compared, graph, rollouts: self.rollouts(), related: self.related, note }
+    }
+
+    fn call_graph(&self) -> CallGraph {
+        let mut graph = CallGraph::new(self.telemetry);
+        for visit in &self.visits {
+            if let Some(caller) = visit.caller {
+                graph.add(caller, visit.component);
+            }
+        }
+        graph.assume_by_role(self.telemetry, self.config);
+        graph
+    }
+
+    fn silences_in(&self, window: Window) -> impl Iterator<Item = Finding> {
+        let during = window.onset.as_millisecond() - CHANGE_LAG_MS..=window.end.as_millisecond();
+        self.silences.iter().filter(move |finding| during.contains(&finding.since.as_millisecond())).cloned()
+    }
+
+    fn findings_in_logs(&self, window: Window, graph: &CallGraph, redactor: &Redactor) -> Vec<Finding> {
+        let times = self.telemetry.logs.values().flatten().map(|line| line.time);
+        let Some(logged) = Period::covering(times) else { return Vec::new() };
+        let window = self.window_for_data_from(logged.first, window);
+        let mut directory = Directory::new(self.telemetry, graph, self.config);
+        for log in &self.logs {
+            for (_, port) in &log.starts {
+                directory.ports.entry(log.component).or_default().insert(*port);
+            }
+            if log.is_idle(window) {
+                directory.idle.insert(log.component);
+            }
+        }
+        let comparison = Comparison { window, logged, directory: &directory, redactor };
+        self.logs.par_iter().flat_map_iter(|log| findings::of(log, &comparison)).collect()
+    }
+
+    fn findings_in_traces(&self, window: Window, redactor: &Redactor) -> Vec<Finding> {
+        let first = self.visits.first().map_or(0, |visit| visit.span.start);
+        Traces { visits: &self.visits, window: self.window_for_data_from(first, window), redactor }.findings()
+    }
+
+    /// A cluster says what was changed, where series show only that something was.
+    fn rollouts(&self) -> Vec<Change> {
+        let stated = self.telemetry.examined.as_ref().map_or(&[][..], |examined| &examined.rollouts);
+        let mut shown = rollouts::rollouts(&self.telemetry.series, &self.related);
+        shown.retain(|change| stated.iter().all(|other| other.component != change.component));
+        [stated, &shown].concat()
+    }
+
+    /// Logs and traces are often kept for a shorter time than metrics. If they begin after the onset, the alert
+    /// divides them.
+    fn window_for_data_from(&self, first: i64, window: Window) -> Window {
+        match self.telemetry.first_alert() {
+            Some(alert) if first >= window.onset.as_millisecond() => {
+                Window { onset: alert.starts_at.max(window.onset), ..window }
+            }
+            _ => window,
+        }
+    }
+}

@@ -1,0 +1,267 @@
+//! Finds the log patterns that are new, far more frequent, slower or gone since the onset.
+
+use std::{borrow::Borrow, cmp::Reverse};
+
+use super::{
+    Complaint, Log, MAX_STRENGTH,
+    patterns::{LINE_BYTES, words_of_line},
+};
+use crate::{
+    config::Redactor,
+    detect::{
+        buckets,
+        episode::MIN_POINTS,
+        follow::sign::unmasked_words,
+        thresholds::{CLEAR, DOUBT, MISSED, MOVED, SOLID},
+        time::{Period, timestamp},
+        weight::{self, Surge},
+    },
+    record::{Detail, FailedCall, Finding, LogLine, Signal, Window, clip},
+    system::directory::Directory,
+};
+
+/// Of one log, the most frequent complaints are asked whom they are about.
+const NAMED_PATTERNS: usize = 30;
+
+/// What every pattern of a log is compared over.
+pub(crate) struct Comparison<'a> {
+    pub(crate) window: Window,
+    /// The first and the last time in any log.
+    pub(crate) logged: Period,
+    pub(crate) directory: &'a Directory<'a>,
+    pub(crate) redactor: &'a Redactor,
+}
+
+pub(crate) fn of(log: &Log<'_>, comparison: &Comparison<'_>) -> Vec<Finding> {
+    let divided = DividedLog::new(log, comparison);
+    let mut complaints: Vec<&Complaint<'_>> = log.complaints.iter().collect();
+    complaints.sort_by_cached_key(|complaint| Reverse(divided.count(&complaint.lines).during));
+
+    let mut findings = Vec::new();
+    for (rank, complaint) in complaints.into_iter().enumerate() {
+        findings.extend(divided.surged(complaint, rank));
+    }
+    for lines in &log.routine {
+        findings.extend(divided.vanished(lines));
+    }
+    for durations in &log.durations {
+        findings.extend(durations.finding(log.component, comparison.window, |line| divided.quote(line)));
+    }
+    findings.extend(divided.restarted());
+    findings
+}
+
+/// The words of `quote` that a sample of the lines of its pattern have too. They hold no secret, since it is masked.
+fn common_words(quote: &str, lines: &[&LogLine]) -> Vec<String> {
+    const SAMPLE: usize = 12;
+    let mut words = unmasked_words(quote);
+    for line in lines.iter().step_by(lines.len().div_ceil(SAMPLE).max(1)) {
+        let own = words_of_line(&line.text);
+        words.retain(|word| own.contains(word));
+    }
+    words
+}
+
+/// How many lines came before the onset, and how many during the incident.
+#[derive(Clone, Copy, Default)]
+struct Counts {
+    before: usize,
+    during: usize,
+}
+
+/// What the lines of a complaint are about.
+struct Subject<'a> {
+    signal: Signal,
+    call: Option<FailedCall>,
+    example: &'a LogLine,
+}
+
+/// One log, divided at the onset.
+struct DividedLog<'a> {
+    log: &'a Log<'a>,
+    comparison: &'a Comparison<'a>,
+    onset: i64,
+    end: i64,
+    all: Counts,
+    /// The time of its last line during the incident.
+    last: i64,
+    /// Whether the baseline shows it at the same work, and so can tell a new complaint from an everyday one.
+    has_baseline: bool,
+    /// Its lines of familiar work during the incident, for each before it.
+    work: f64,
+}
+
+impl<'a> DividedLog<'a> {
+    fn new(log: &'a Log<'a>, comparison: &'a Comparison<'a>) -> Self {
+        let onset = comparison.window.onset.as_millisecond();
+        let end = comparison.window.end.as_millisecond();
+        let last = log.lines.iter().map(|line| line.time).filter(|time| *time <= end).max().unwrap_or(end);
+        let mut divided =
+            Self { log, comparison, onset, end, all: Counts::default(), last, has_baseline: false, work: 0.0 };
+        divided.all = divided.count(log.lines);
+
+        let mut routine = Counts::default();
+        let mut familiar = 0;
+        for lines in &log.routine {
+            let Counts { before, during } = divided.count(lines);
+            routine.before += before;
+            routine.during += during;
+            if before > 0 {
+                familiar += during;
+            }
+        }
+        if routine.before >= 2 * MIN_POINTS {
+            divided.work = familiar as f64 / routine.before as f64;
+        }
+        // A log that holds nothing but complaints was quiet before.
+        divided.has_baseline = comparison.logged.first < onset && 4 * familiar >= routine.during;
+        divided
+    }
+
+    fn count<L: Borrow<LogLine>>(&self, lines: &[L]) -> Counts {
+        let lines = || lines.iter().map(L::borrow);
+        Counts {
+            before: LogLine::total(lines().filter(|line| line.time < self.onset)),
+            during: LogLine::total(lines().filter(|line| self.holds(line.time))),
+        }
+    }
+
+    fn holds(&self, time: i64) -> bool {
+        (self.onset..=self.end).contains(&time)
+    }
+
+    fn quote(&self, line: &LogLine) -> String {
+        let masked = self.comparison.redactor.mask(&line.text);
+        clip(masked.lines().next().unwrap_or_default().trim(), LINE_BYTES).to_owned()
+    }
+
+    fn finding(&self, signal: Signal, lines: &[&LogLine], example: &LogLine, call: Option<FailedCall>) -> Finding {
+        let Counts { before, during } = self.count(lines);
+        let over_time = buckets::rate(lines, self.comparison.logged, self.onset);
+        let quote = self.quote(example);
+        let words = common_words(&quote, lines);
+        Finding {
+            component: self.log.component.to_owned(),
+            signal,
+            name: self.log.component.to_owned(),
+            strength: MOVED.log2(),
+            weight: 0.0,
+            since: timestamp(example.time.max(self.onset)),
+            detail: Detail::Log { before, during, example: quote, words, call, over_time },
+        }
+    }
+
+    /// A complaint that is new, or far more frequent than before. `rank` is its place among them by frequency.
+    fn surged(&self, complaint: &Complaint<'_>, rank: usize) -> Option<Finding> {
+        let Counts { before, during } = self.count(&complaint.lines);
+        let expected = self.expected(before);
+        let multiple = (during as f64 - expected) / expected.sqrt();
+        // One line is enough for an error that was never seen before.
+        let is_new_error = before == 0 && during > 0 && self.growth_of_work().is_none() && complaint.gravity >= 1.0;
+        if !is_new_error && (multiple < MOVED || (during as f64) < MOVED * expected) {
+            return None;
+        }
+
+        let mut lines: Vec<&LogLine> = complaint.lines.iter().copied().filter(|line| self.holds(line.time)).collect();
+        lines.sort_by_key(|line| line.time);
+        let Subject { signal, call, example } = if rank < NAMED_PATTERNS {
+            self.subject(&lines, complaint)
+        } else {
+            Subject { signal: complaint.signal, call: None, example: lines[0] }
+        };
+        let surge = Surge {
+            events: lines.chunk_by(|a, b| a.time / 1000 == b.time / 1000).count(),
+            usual: if before == 0 { 0.0 } else { expected / during as f64 },
+            signal: complaint.signal,
+            gravity: complaint.gravity,
+            is_of_requests: complaint.signal == Signal::Network || call.is_some() || complaint.status >= Some(500),
+            has_baseline: self.has_baseline,
+            first: lines[0].time,
+            last: lines[lines.len() - 1].time,
+            log_end: self.last,
+        };
+        let multiple = if self.has_baseline { multiple.max(MOVED) } else { MOVED };
+        Some(Finding {
+            strength: multiple.log2().min(MAX_STRENGTH) * complaint.gravity,
+            weight: weight::of_surge(&surge),
+            since: timestamp(surge.first),
+            ..self.finding(signal, &complaint.lines, example, call)
+        })
+    }
+
+    /// The time that the logs cover during the incident, as a multiple of the time before it.
+    fn exposure(&self) -> f64 {
+        let Period { first, last } = self.comparison.logged;
+        (last.min(self.end) - self.onset).max(1) as f64 / (self.onset - first).max(1) as f64
+    }
+
+    /// How many times faster it logs its familiar work than before, if that is a clear rise.
+    fn growth_of_work(&self) -> Option<f64> {
+        let growth = self.work / self.exposure();
+        (growth >= MOVED).then_some(growth)
+    }
+
+    /// How many lines of a complaint the incident would have had at the old rate. Rates are compared, not counts, since
+    /// the logs may cover the two sides of the onset unequally.
+    fn expected(&self, before: usize) -> f64 {
+        match self.growth_of_work() {
+            // Ten times the work brings ten times its everyday errors, and some that were too rare to have been seen.
+            Some(growth) => (before as f64).max(0.5) * self.exposure() * growth,
+            None => (before as f64 * self.exposure()).max(0.5),
+        }
+    }
+
+    /// A known product's own words come first, since they also tell the kind of fault.
+    fn subject<'l>(&self, lines: &[&'l LogLine], complaint: &Complaint<'_>) -> Subject<'l> {
+        if let Some((call, signal)) = self.comparison.directory.product_call(self.log.component, &lines[0].text) {
+            return Subject { signal: signal.unwrap_or(complaint.signal), call: Some(call), example: lines[0] };
+        }
+        let (example, call) = self.most_named_call(lines, complaint);
+        Subject { signal: complaint.signal, call, example }
+    }
+
+    /// The call that most of a few lines tell of, and the first line that does. Lines of one pattern may differ in it.
+    fn most_named_call<'l>(
+        &self,
+        lines: &[&'l LogLine],
+        complaint: &Complaint<'_>,
+    ) -> (&'l LogLine, Option<FailedCall>) {
+        const ASKED: usize = 7;
+        // A complaint of its own disk, memory or locks is about the component itself, whatever else it names.
+        if !matches!(complaint.signal, Signal::Errors | Signal::Network) {
+            return (lines[0], None);
+        }
+        let Comparison { directory, redactor, .. } = self.comparison;
+        let ask = |line: &&'l LogLine| {
+            (*line, directory.failed_call(self.log.component, &redactor.mask(&line.text), complaint.status))
+        };
+        let answers: Vec<_> = lines.iter().step_by(lines.len().div_ceil(ASKED)).map(ask).collect();
+        let backers = |call: &Option<FailedCall>| answers.iter().filter(|(_, other)| other == call).count();
+        answers.iter().rev().max_by_key(|(_, call)| backers(call)).cloned().unwrap_or((lines[0], None))
+    }
+
+    /// A step that is no longer reached, while the component goes on logging, is where requests now break off.
+    fn vanished(&self, lines: &[&LogLine]) -> Option<Finding> {
+        let Counts { before, during } = self.count(lines);
+        let example = lines.iter().filter(|line| line.time < self.onset).max_by_key(|line| line.time)?;
+        let began = lines.iter().map(|line| line.time).min()?;
+        let expected = before.min(before.saturating_mul(self.all.during) / self.all.before) as f64;
+        // What start-up or a batch job logs had stopped long before.
+        let was_routine = 2 * (self.onset - example.time) <= self.onset - began;
+        (during == 0 && was_routine && self.has_baseline && expected >= MISSED).then(|| Finding {
+            strength: expected.sqrt().log2().min(CLEAR),
+            weight: DOUBT * expected / (expected + MISSED),
+            ..self.finding(Signal::Errors, lines, example, None)
+        })
+    }
+
+    /// A start during the incident. A deploy does that too, so it is a weak finding.
+    fn restarted(&self) -> Option<Finding> {
+        if !self.log.tells_of_restarts || self.comparison.logged.first >= self.onset {
+            return None;
+        }
+        let starts: Vec<&LogLine> = self.log.starts.iter().map(|(line, _)| *line).collect();
+        let example = starts.iter().find(|line| self.holds(line.time))?;
+        Some(Finding { weight: SOLID, ..self.finding(Signal::Restarts, &starts, example, None) })
+    }
+}

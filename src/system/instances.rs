@@ -1,0 +1,83 @@
+//! Lets pods and versions stand for their workload.
+
+use std::{collections::BTreeMap, sync::LazyLock};
+
+use regex::Regex;
+
+use crate::record::{Series, Telemetry};
+
+/// The pod of a Deployment: its workload, the hash of its template, and a suffix with no vowel.
+static POD: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"^(.+)-([bcdf0-9]{6,10})-[bcdfghjklmnpqrstvwxz0-9]{5}$").expect("valid regex"));
+static VERSION: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i)^(?:(.+)[-_.@])?(v[0-9][0-9a-z_.]*|[0-9]+\.[0-9]+\.[0-9]+|canary|stable|blue|green)$")
+        .expect("valid regex")
+});
+
+pub(crate) fn workload_of_pod(name: &str) -> Option<&str> {
+    // This runs on every word of many log lines, so most are turned away before the expression is tried.
+    let has_suffix = name.len() > 13 && name.as_bytes()[name.len() - 6] == b'-';
+    if !has_suffix {
+        return None;
+    }
+    Some(POD.captures(name)?.get(1)?.as_str())
+}
+
+/// Files each pod under its workload, and each version too where one takes over from another. Versions that run side
+/// by side all the time stay components of their own.
+pub(crate) fn to_workloads(telemetry: &mut Telemetry) {
+    let successive = successive_versions(&telemetry.series);
+    telemetry.rename(|name| workload_of_pod(name).or(successive.get(name).map(String::as_str)).map(str::to_owned));
+}
+
+impl Telemetry {
+    /// Files what has another name under its workload. A series keeps that name as its instance.
+    pub(crate) fn rename(&mut self, workload: impl Fn(&str) -> Option<String>) {
+        let rename = |name: &mut String| workload(name).map(|workload| std::mem::replace(name, workload));
+        for series in &mut self.series {
+            if let Some(instance) = rename(&mut series.component) {
+                series.placement.instance = Some(instance);
+            }
+        }
+        let callers = self.series.iter_mut().filter_map(|series| series.caller.as_mut());
+        let calls = self.calls.iter_mut().flat_map(|(caller, callee)| [caller, callee]);
+        let changes = self.changes.iter_mut().flatten().map(|change| &mut change.component);
+        let alerts = self.alerts.iter_mut().filter_map(|alert| alert.component.as_mut());
+        for name in callers.chain(calls).chain(changes).chain(alerts).chain(self.addresses.values_mut()) {
+            rename(name);
+        }
+        for (component, lines) in std::mem::take(&mut self.logs) {
+            self.add_log(workload(&component).unwrap_or(component), lines);
+        }
+        for (component, spans) in std::mem::take(&mut self.spans) {
+            self.spans.entry(workload(&component).unwrap_or(component)).or_default().extend(spans);
+        }
+    }
+}
+
+/// `cart-v2` gives `cart`, if it began to report later than `cart` or another version of it.
+fn successive_versions(all: &[Series]) -> BTreeMap<String, String> {
+    let mut births: BTreeMap<&str, i64> = BTreeMap::new();
+    for series in all {
+        let Some((first, _)) = series.points().next() else { continue };
+        births.entry(&series.component).and_modify(|born| *born = first.min(*born)).or_insert(first);
+    }
+    if births.values().min() == births.values().max() {
+        return BTreeMap::new();
+    }
+    let mut by_stem: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    for name in births.keys() {
+        let stem = VERSION.captures(name).and_then(|parts| parts.get(1)).map_or(*name, |stem| stem.as_str());
+        by_stem.entry(stem).or_default().push(name);
+    }
+    by_stem.retain(|_, versions| versions.iter().any(|version| births[version] != births[versions[0]]));
+    let versions = by_stem.into_iter().flat_map(|(stem, names)| names.into_iter().map(move |name| (name, stem)));
+    versions.map(|(name, stem)| (name.to_owned(), stem.to_owned())).collect()
+}
+
+/// The part of an instance's name that changes with its code. One more pod of the same revision is no change.
+pub(crate) fn revision(series: &Series) -> Option<&str> {
+    let instance = series.placement.instance.as_deref()?.split(' ').next()?;
+    let marked = POD.captures(instance).or_else(|| VERSION.captures(instance));
+    marked.and_then(|parts| parts.get(2)).map(|revision| revision.as_str())
+}

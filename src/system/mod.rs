@@ -1,0 +1,10 @@
+//! What a system is made of: its components, their instances and products, and who calls whom. It is pure.
+//!
+//! `names` is the one place that says when two spellings are one name.
+
+pub(crate) mod callee;
+pub(crate) mod calls;
+pub(crate) mod directory;
+pub(crate) mod instances;
+mod names;
+pub(crate) mod products;
