@@ -6,6 +6,7 @@ use jiff::Timestamp;
 
 use crate::{
     blackboard::Board,
+    cause,
     config::{Budget, Config, ConfigError, HypothesisMode},
     corpus::Corpus,
     executor::Executor,
@@ -44,6 +45,7 @@ impl Engine {
 
     pub(crate) fn with_transport(config: Config, transport: Transport) -> Result<Self, ConfigError> {
         config.check().map_err(|invalid| ConfigError::new("config", invalid))?;
+        cause::Scale::check(config.weights()).map_err(|invalid| ConfigError::new("weights", invalid))?;
         let reasoner: Arc<dyn Reasoner> = match &config.model {
             Some(model) => Arc::new(ModelReasoner::new(model, &config, transport)),
             None => Arc::new(OfflineReasoner::new()),

@@ -16,21 +16,25 @@ use std::sync::{
 use self::once::Once;
 pub use self::{board::Board, file::BoardError};
 use crate::{
+    detect::Analysis,
     reasoner::{Notes, Research, Tokens},
-    record::{Document, MemoryUsage, Probe},
+    record::{Document, Looks, MemoryUsage, Probe},
 };
 
-/// All that a research call sees: its question, its probes and what its dependencies found.
+/// All that a research call sees: its question, its probes with their answers, and what its dependencies found.
 #[derive(PartialEq, Eq, Hash)]
 pub(crate) struct ResearchKey {
     pub(crate) question: String,
     pub(crate) probes: Vec<Probe>,
+    pub(crate) sources: Vec<String>,
     pub(crate) context: Vec<String>,
 }
 
 /// One cycle's view: identical probes and research calls run once, and earlier findings are reused by topic.
 pub(crate) struct Blackboard {
-    pub(crate) probes: Once<Probe, Arc<Vec<Document>>>,
+    /// By the probe, and the looks that its answer takes in.
+    pub(crate) probes: Once<(Probe, Looks), Arc<Vec<Document>>>,
+    pub(crate) analyses: Once<Looks, Arc<Analysis>>,
     pub(crate) research: Once<ResearchKey, (Notes, Tokens)>,
     remembered: Board,
     recalled: AtomicU64,
@@ -38,7 +42,13 @@ pub(crate) struct Blackboard {
 
 impl Blackboard {
     pub(crate) fn new(remembered: Board) -> Self {
-        Self { probes: Once::default(), research: Once::default(), remembered, recalled: AtomicU64::new(0) }
+        Self {
+            probes: Once::default(),
+            analyses: Once::default(),
+            research: Once::default(),
+            remembered,
+            recalled: AtomicU64::new(0),
+        }
     }
 
     pub(crate) fn recall(&self, reasoner: &str, request: &Research) -> Option<Notes> {

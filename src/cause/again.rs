@@ -1,20 +1,24 @@
 //! The hypothesis that a past incident is happening again. It explains nothing itself: it can only favour an
-//! explanation that today's data gives.
+//! candidate that today's data gives.
 
 use super::trouble::troubles;
 use crate::{
     config::Hypothesis,
-    detect::{
-        Analysis,
-        thresholds::{CLOSE, DOUBT, LIKELY, MARGIN},
-    },
+    detect::Analysis,
     record::{Candidate, Imprint, Remembered, SimilarIncident},
 };
 
 /// The most past incidents that a report cites.
 const CITED: usize = 3;
-/// An imprint keeps this many troubles and explanations, which is all that weigh anything.
+/// An imprint keeps this many troubles and candidates, which is all that weigh anything.
 const KEPT: usize = 40;
+/// From this likeness a past incident is cited, and from the second its cause may be put first.
+const SIMILAR: f64 = 0.5;
+const MUCH_THE_SAME: f64 = 0.75;
+/// Two past incidents whose likeness differs by less than this are about as similar.
+const AS_NEAR: f64 = 0.1;
+/// The past can favour a candidate that has this share of the best one's probability.
+const FAIR: f64 = 0.03;
 
 impl Analysis {
     /// What this incident looks like, in the few terms by which it is compared with past ones.
@@ -27,8 +31,12 @@ impl Analysis {
             let subject = trouble.callee.unwrap_or(trouble.component);
             imprint.troubles.entry(format!("{subject}: {what}")).or_insert(trouble.weight);
         }
+        let best = self.candidates().first().map_or(1.0, |best| best.probability);
         for candidate in self.candidates().iter().take(KEPT) {
-            imprint.scores.entry(candidate.component.clone()).or_insert(candidate.score());
+            imprint
+                .scores
+                .entry(candidate.component.clone())
+                .or_insert(candidate.share.min(1.0) * (candidate.probability / best).powf(0.25));
             imprint.kinds.entry(candidate.component.clone()).or_insert(candidate.anomaly_type);
         }
         imprint
@@ -39,7 +47,7 @@ impl Analysis {
         let mut similar = Vec::new();
         for remembered in past {
             let similarity = (imprint.likeness(&remembered.imprint) * 1000.0).round() / 1000.0;
-            if similarity >= DOUBT {
+            if similarity >= SIMILAR {
                 similar.push(SimilarIncident { similarity, ..remembered.incident });
             }
         }
@@ -52,17 +60,17 @@ impl Analysis {
         self.recalled.get().map_or(&[], Vec::as_slice)
     }
 
-    /// The explanation to put before the best one, because much the same findings had that cause before. It must be a
-    /// fair explanation of today's data, and no incident about as similar may have had the best one's cause.
+    /// The candidate to put before the best one, because much the same findings had that cause before. It must be a
+    /// fair candidate of today's data, and no incident about as similar may have had the best one's cause.
     pub(crate) fn favoured_by_the_past(&self) -> Option<&Candidate> {
-        let nearest = self.similar().first().filter(|nearest| nearest.similarity >= CLOSE)?;
+        let nearest = self.similar().first().filter(|nearest| nearest.similarity >= MUCH_THE_SAME)?;
         let best = self.candidates().first()?;
-        let mut as_near = self.similar().iter().filter(|past| past.similarity >= nearest.similarity - MARGIN / 2.0);
+        let mut as_near = self.similar().iter().filter(|past| past.similarity >= nearest.similarity - AS_NEAR);
         if as_near.any(|past| past.component == best.component) {
             return None;
         }
         let own = self.candidates().iter().find(|candidate| candidate.component == nearest.component)?;
-        (own.score() >= LIKELY * best.score()).then_some(own)
+        (own.probability >= FAIR * best.probability).then_some(own)
     }
 }
 

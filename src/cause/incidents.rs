@@ -9,7 +9,7 @@ use crate::{
 };
 
 impl Analysis {
-    /// The best explanation's component, and those of its rivals. Another fault gets an incident of its own.
+    /// The best candidate's component, and those of its rivals. Another fault gets an incident of its own.
     pub(crate) fn causes(&self) -> BTreeSet<String> {
         let sides = Contest::new(self).sides;
         let best = BTreeSet::from_iter(sides.first().map(|side| side.component.clone()));
@@ -109,7 +109,7 @@ impl Analysis {
     }
 
     /// The causes, what calls them, and what they or their suffering callers call. Two faults below one suffering
-    /// caller are rival explanations of its trouble.
+    /// caller are rival candidates of its trouble.
     fn linked_to<'a>(&'a self, causes: &'a BTreeSet<String>) -> BTreeSet<&'a str> {
         let above: BTreeSet<&str> = causes.iter().flat_map(|cause| self.graph.above(cause)).collect();
         let suffering = above.iter().copied().filter(|name| self.has_clear_finding(name));

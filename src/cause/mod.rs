@@ -1,15 +1,27 @@
-//! Says how likely each cause is. It is pure.
+//! Says how likely each cause is. It is pure: it reads an analysis, and fetches nothing.
+//!
+//! 1. The `scene` sorts the findings into `trouble`s, and knows how one can bring about another. Beside that,
+//!    `oddness` says how surprising each component is.
+//! 2. Each `hypothesis` proposes candidates, as `draft`s.
+//! 3. Each `check` answers one question about a candidate, and the `scale` turns the answers into a probability.
+//! 4. The `contest` says which candidates are the sides, and `open` what a fork could fetch to tell them apart.
 
 mod again;
+mod check;
+mod confidence;
 mod contest;
 mod draft;
 mod hypothesis;
 mod incidents;
+mod oddness;
+mod open;
 mod propagation;
 #[cfg(test)]
 mod rule_tests;
+mod scale;
 mod scene;
 mod seeding;
+mod shares;
 #[cfg(test)]
 mod simulator;
 #[cfg(test)]
@@ -18,6 +30,7 @@ mod trouble;
 
 pub(crate) use self::{
     contest::{Contest, Outcome},
+    scale::{Scale, Terms, softmax},
     seeding::seeds,
 };
 use self::{
@@ -29,37 +42,40 @@ use crate::{
     record::{Candidate, Suspect},
 };
 
+/// A suspect on which anything moved has at least this score.
+const LEAST_SCORE: f64 = 0.001;
+
 impl Analysis {
     /// What every hypothesis' search gives, the best first. Each search runs once, however many forks ask.
     pub(crate) fn candidates(&self) -> &[Candidate] {
         self.searched.get_or_init(|| {
             let scene = Scene::new(self);
             // The user's come first, so that they win a tie.
-            let mut all = own::candidates(&scene);
+            let mut proposed = own::proposals(&scene);
             for search in SEARCHES {
-                all.extend((search.find)(&scene).into_iter().map(|draft| draft.weigh(search.id, &scene)));
+                proposed.extend((search.find)(&scene).into_iter().map(|draft| draft.followed(search.id, &scene)));
             }
-            all.sort_by(|a, b| b.score().total_cmp(&a.score()));
+            let mut all: Vec<Candidate> = proposed.iter().map(|one| one.checked(&scene, &proposed)).collect();
+            Scale::of(self.config.weights()).weigh(&mut all);
             scene.trace();
-            for candidate in &all {
-                trace(candidate);
-            }
+            all.iter().for_each(trace);
             all
         })
     }
 
-    /// Every component, the most suspect first: by its best explanation, and then by its weightiest finding.
+    /// The best candidate on a component.
+    pub(crate) fn candidate_on(&self, component: &str) -> Option<&Candidate> {
+        self.candidates().iter().find(|candidate| candidate.component == component)
+    }
+
+    /// Every component, the most suspect first: by its probability, and then by its weightiest finding.
     pub fn suspects(&self) -> Vec<Suspect> {
-        const LEAST: f64 = 0.001;
-        let explained = self
-            .favoured_by_the_past()
-            .into_iter()
-            .chain(self.candidates())
-            .map(|candidate| (&*candidate.component, candidate.score().max(LEAST)));
-        let troubled = self.troubled().into_iter().map(|component| (component, LEAST));
+        let candidates = self.favoured_by_the_past().into_iter().chain(self.candidates());
+        let weighed = candidates.map(|candidate| (&*candidate.component, candidate.probability.max(LEAST_SCORE)));
+        let troubled = self.troubled().into_iter().map(|component| (component, LEAST_SCORE));
         let rest = self.components.iter().map(|component| (component.as_str(), 0.0));
         let mut seen = std::collections::HashSet::new();
-        let first_mentions = explained.chain(troubled).chain(rest).filter(|(component, _)| seen.insert(*component));
+        let first_mentions = weighed.chain(troubled).chain(rest).filter(|(component, _)| seen.insert(*component));
         let rounded = |score: f64| (score * 1000.0).round() / 1000.0;
         first_mentions
             .map(|(component, score)| Suspect { component: component.to_owned(), score: rounded(score) })
@@ -68,6 +84,7 @@ impl Analysis {
 }
 
 fn trace(candidate: &Candidate) {
-    let Candidate { hypothesis, component, share, doubts, .. } = candidate;
-    tracing::trace!(hypothesis, component, score = candidate.score(), share, ?doubts, "explanation");
+    let Candidate { hypothesis, component, score, probability, answers, .. } = candidate;
+    let effects = || Vec::from_iter(answers.iter().map(|answer| format!("{} {:+.1}", answer.check, answer.effect)));
+    tracing::trace!(hypothesis, component, score, probability, checks = effects().join(", "), "candidate");
 }

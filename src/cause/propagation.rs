@@ -1,16 +1,20 @@
 //! Says how much of a caller's symptom a trouble on its callee accounts for, from 0 to 1.
 
-use super::trouble::{Kind, Trouble};
+use super::{
+    shares::{NEARLY_ALL, PARTLY},
+    trouble::{Kind, Trouble},
+};
 use crate::{
-    detect::{
-        Analysis,
-        thresholds::{BUCKET_ERROR, DOUBT, ENOUGH, SETTLED},
-    },
-    record::{Detail, Finding, Levels, Measure, Signal, Unit},
+    detect::{Analysis, thresholds::TELLING},
+    record::{Detail, Finding, Levels, Measure, Signal, Tool, Unit},
 };
 
 /// Of a component with more series than this, only the weightiest are compared.
 const COMPARED: usize = 12;
+/// A cause may look this much smaller than its effect, since the two are measured differently.
+const ENOUGH: f64 = 0.6;
+/// A histogram's buckets are about this many times apart, so two percentiles agree no better.
+const BUCKET_ERROR: f64 = 2.0;
 
 /// Whether a cause is about as large as its effect.
 pub(super) fn adequate(cause: f64, effect: f64) -> f64 {
@@ -27,12 +31,12 @@ pub(super) fn passes(analysis: &Analysis, callee: &Trouble<'_>, caller: &Trouble
     let passed = match (callee.kind, caller.kind) {
         (Kind::Down, Kind::Failing) if unreached && caller.complaints.is_empty() => 1.0,
         // One that merely fails or is slow still takes connections.
-        (_, Kind::Failing) if unreached => DOUBT * DOUBT * enough,
+        (_, Kind::Failing) if unreached => PARTLY * PARTLY * enough,
         (Kind::Slow, Kind::Slow) => adds_up(analysis, callee, caller).unwrap_or(enough),
-        (Kind::Slow, Kind::Failing) => SETTLED * enough * times_out(callee),
+        (Kind::Slow, Kind::Failing) => NEARLY_ALL * enough * times_out(callee),
         (Kind::Failing | Kind::Down, Kind::Failing) => failures_add_up(analysis, callee, caller).unwrap_or(enough),
         // Callers wait for what fails, and try again. A few are restarted for it.
-        (Kind::Failing | Kind::Down | Kind::Slow, Kind::Slow | Kind::Down) => DOUBT * enough,
+        (Kind::Failing | Kind::Down | Kind::Slow, Kind::Slow | Kind::Down) => PARTLY * enough,
         (Kind::Strain, _) if !shows_symptoms(analysis, callee.component) => enough,
         _ => 0.0,
     };
@@ -42,7 +46,7 @@ pub(super) fn passes(analysis: &Analysis, callee: &Trouble<'_>, caller: &Trouble
     let is_absence = matches!(callee.lead(), Some(Finding { detail: Detail::Log { during: 0, .. }, .. }));
     // Traces that show the caller to lose the time itself count twice.
     let doubts = i32::from(began_later) + i32::from(is_absence) + 2 * i32::from(is_own);
-    passed * DOUBT.powi(doubts)
+    passed * PARTLY.powi(doubts)
 }
 
 /// Whether a callee is slow enough to time its caller out: it takes a second or, in no known unit, ten times as long.
@@ -101,9 +105,14 @@ fn to_complaint(analysis: &Analysis, callee: &Trouble<'_>, caller: &Trouble<'_>,
     }
 }
 
-/// A host's name in a call graph, such as a load balancer's, may be another name of a component beside it.
-pub(super) fn is_address(analysis: &Analysis, component: &str) -> bool {
-    component.matches('.').count() > 1 && analysis.graph.callees(component).next().is_none()
+/// Whether all that is known of it is how it answers its callers. Then it may be another name of a component beside
+/// it, as a load balancer's is.
+pub(super) fn is_seen_only_from_outside(analysis: &Analysis, component: &str) -> bool {
+    let is_of_answers = |finding: &Finding| {
+        finding.tool() == Tool::Metrics && (finding.signal.is_symptom() || finding.signal == Signal::Traffic)
+    };
+    let known = analysis.compared(component);
+    !known.is_empty() && known.iter().all(is_of_answers) && analysis.graph.callees(component).next().is_none()
 }
 
 /// Whether a component is known only from a complaint.
@@ -121,7 +130,7 @@ pub(super) fn shows_symptoms(analysis: &Analysis, component: &str) -> bool {
 /// Traces show the time to be lost in the component or on its link, and not in what it calls.
 pub(super) fn has_own_time(trouble: &Trouble<'_>) -> bool {
     let is_own = |finding: &Finding| matches!(finding.measure(), Some(Measure::OwnTime | Measure::Transit));
-    trouble.findings.iter().any(|finding| finding.weight >= DOUBT * trouble.force() && is_own(finding))
+    trouble.findings.iter().any(|finding| finding.weight >= TELLING * trouble.force() && is_own(finding))
 }
 
 /// How much of the caller's lost time the callee's adds up to. Only series of one name are known to share a unit and

@@ -8,13 +8,12 @@ use std::{
 use petgraph::{algo::kosaraju_scc, graph::DiGraph};
 
 use super::{
+    oddness::Oddness,
     propagation,
+    shares::{FELT, NEARLY_ALL, SYMPTOM},
     trouble::{self, Kind, Trouble},
 };
-use crate::detect::{
-    Analysis,
-    thresholds::{DOUBT, SETTLED, SOLID},
-};
+use crate::detect::{Analysis, thresholds::SOLID};
 
 /// Each hypothesis works out this many of its most promising candidates, which keeps a search linear.
 const CANDIDATES: usize = 8;
@@ -22,6 +21,7 @@ const CANDIDATES: usize = 8;
 pub(super) struct Scene<'a> {
     pub(super) analysis: &'a Analysis,
     pub(super) troubles: Vec<Trouble<'a>>,
+    pub(super) oddness: Oddness<'a>,
     places: BTreeMap<&'a str, Range<usize>>,
     /// For each trouble, those on its callers that it accounts for, and how much of each.
     effects: Vec<Vec<(usize, f64)>>,
@@ -52,7 +52,7 @@ impl<'a> Scene<'a> {
         }
         let effects = vec![Vec::new(); troubles.len()];
         let caught = vec![None; troubles.len()];
-        let mut scene = Self { analysis, troubles, places, effects, caught };
+        let mut scene = Self { analysis, troubles, oddness: Oddness::new(analysis), places, effects, caught };
         let links = scene.links();
         let circle = circles(scene.troubles.len(), &links);
         for Link { cause, effect, share } in links {
@@ -65,7 +65,7 @@ impl<'a> Scene<'a> {
         scene
     }
 
-    /// Logs every trouble, for whoever wants to know why an explanation won.
+    /// Logs every trouble, for whoever wants to know why a candidate won.
     pub(super) fn trace(&self) {
         for (trouble, caught) in self.troubles.iter().zip(&self.caught) {
             let Trouble { component, kind, callee, weight, .. } = trouble;
@@ -97,11 +97,11 @@ impl<'a> Scene<'a> {
         for cause in callees.iter().flat_map(|callee| self.on(callee)) {
             let callee = &self.troubles[cause];
             let sureness =
-                if self.analysis.graph.is_assumed(symptom.component, callee.component) { SETTLED } else { 1.0 };
+                if self.analysis.graph.is_assumed(symptom.component, callee.component) { NEARLY_ALL } else { 1.0 };
             links.push(Link { cause, effect, share: sureness * propagation::passes(self.analysis, callee, symptom) });
         }
-        for cause in self.behind_address(symptom) {
-            links.push(Link { cause, effect, share: SETTLED * by_size(cause) });
+        for cause in self.behind_alias(symptom) {
+            links.push(Link { cause, effect, share: NEARLY_ALL * by_size(cause) });
         }
         if symptom.callee.is_none() {
             // A failed call that is logged also fails the request that made it, or holds it up.
@@ -126,17 +126,17 @@ impl<'a> Scene<'a> {
         links
     }
 
-    /// For a symptom on a mere address, the same symptom on whatever else its callers call.
-    fn behind_address(&self, symptom: &Trouble<'_>) -> Vec<usize> {
+    /// For a symptom on what may be a mere alias, the same symptom on whatever else its callers call.
+    fn behind_alias(&self, symptom: &Trouble<'_>) -> Vec<usize> {
         let graph = &self.analysis.graph;
-        let address = symptom.component;
-        if !propagation::is_address(self.analysis, address) {
+        let may_be_alias = |name: &str| propagation::is_seen_only_from_outside(self.analysis, name);
+        if !may_be_alias(symptom.component) {
             return Vec::new();
         }
-        let beside = graph.callers(address).take(CANDIDATES).flat_map(|caller| graph.callees(caller));
-        let named =
-            beside.filter(|other| !propagation::is_address(self.analysis, other) && !graph.calls(other, address));
-        named.filter_map(|other| self.find(other, symptom.kind)).collect()
+        let above = graph.above(symptom.component);
+        let beside = graph.callers(symptom.component).take(CANDIDATES).flat_map(|caller| graph.callees(caller));
+        let known = beside.filter(|other| !may_be_alias(other) && !above.contains(other));
+        known.filter_map(|other| self.find(other, symptom.kind)).collect()
     }
 
     /// The places of a component's troubles.
@@ -161,6 +161,16 @@ impl<'a> Scene<'a> {
     /// Of these troubles, the one that counts most towards all that there is to explain.
     pub(super) fn heaviest(&self, places: impl Iterator<Item = usize>) -> Option<usize> {
         places.max_by(|a, b| self.troubles[*a].weight.total_cmp(&self.troubles[*b].weight))
+    }
+
+    /// How strongly the component's own trouble of one kind shows, or 0.
+    pub(super) fn force(&self, component: &str, kind: Kind) -> f64 {
+        self.find(component, kind).map_or(0.0, |at| self.troubles[at].force())
+    }
+
+    /// The weight of all that there is to explain.
+    pub(super) fn whole_weight(&self) -> f64 {
+        self.troubles.iter().map(|trouble| trouble.weight).sum()
     }
 
     /// The weight of all troubles on a component.
@@ -196,6 +206,10 @@ impl<'a> Scene<'a> {
             let above: f64 =
                 self.effects[*at].iter().map(|(effect, share)| share * self.troubles[*effect].weight).sum();
             let beside = self.weight_on(trouble.component);
+            if trouble.kind == Kind::Changed {
+                return beside
+                    + self.analysis.graph.callers(trouble.component).map(|name| self.weight_on(name)).sum::<f64>();
+            }
             trouble.force().max(trouble.weight) * (beside + above) * (1.1 - self.passed_up(*at))
         };
         let is_own = |at: &usize| {
@@ -238,7 +252,7 @@ impl<'a> Scene<'a> {
         let is_origin = |(at, trouble): &(usize, &Trouble<'_>)| {
             trouble.kind.is_symptom()
                 && !trouble.is_its_own()
-                && self.passed_up(*at) < DOUBT
+                && self.passed_up(*at) < FELT
                 && trouble.force() >= SOLID * heaviest
         };
         self.troubles.iter().enumerate().filter(is_origin).map(|(at, trouble)| (trouble.component, at)).collect()
@@ -249,7 +263,7 @@ impl<'a> Scene<'a> {
 fn circles(troubles: usize, links: &[Link]) -> Vec<usize> {
     let mut graph = DiGraph::<(), ()>::new();
     let nodes: Vec<_> = (0..troubles).map(|_| graph.add_node(())).collect();
-    let strong = links.iter().filter(|link| link.share >= SETTLED);
+    let strong = links.iter().filter(|link| link.share >= SYMPTOM);
     graph.extend_with_edges(strong.map(|link| (nodes[link.cause], nodes[link.effect])));
     let mut circle = vec![0; troubles];
     for (number, members) in kosaraju_scc(&graph).into_iter().enumerate() {

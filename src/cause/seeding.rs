@@ -2,7 +2,7 @@
 
 use super::{
     Contest, Outcome, again,
-    hypothesis::{SEARCHES, Search},
+    hypothesis::{SEARCHES, Search, odd},
 };
 use crate::{
     config::{Config, Hypothesis, HypothesisMode},
@@ -51,6 +51,8 @@ fn support(hypothesis: &Hypothesis, contest: &Contest<'_>, analysis: &Analysis) 
         // The past takes no fork from a side unless it has made one.
         _ if hypothesis.component.is_some() => (usize::from(analysis.favoured_by_the_past().is_none()), 0),
         Outcome::Leads { own, cause } if std::ptr::eq(own, cause) => (0, place(own).unwrap_or(0)),
+        // Something is always the oddest, and every candidate has been checked for that.
+        _ if hypothesis.search == Some(odd::SEARCH.id) => (3, 0),
         Outcome::Leads { own, .. } | Outcome::FallsShort(own) => (1, place(own).unwrap_or(0)),
         Outcome::Nothing => {
             let mut measured = contest.sides.iter().flat_map(|side| analysis.compared(&side.component));

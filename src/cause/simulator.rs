@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use fastrand::Rng;
 use jiff::Timestamp;
 
-use crate::record::{Alert, Change, LogLine, Series, Telemetry};
+use crate::record::{Alert, AnomalyType, Change, LogLine, Series, Telemetry};
 
 const MINUTES: i64 = 60;
 const ONSET: i64 = 42;
@@ -27,6 +27,36 @@ pub(super) enum Fault {
     Surge,
     CrashLoop,
     SlowNode,
+    /// A switch whose name means nothing is thrown, and the service's work changes in ways that have no name either.
+    FlippedFlag,
+}
+
+impl Fault {
+    /// Each fault, with the hypothesis that is to find it and its kind.
+    pub(super) const ALL: [(Self, &str, AnomalyType); 11] = [
+        (Self::CpuHog, "resources", AnomalyType::CpuSaturation),
+        (Self::MemoryLeak, "resources", AnomalyType::MemoryPressure),
+        (Self::FullPool, "resources", AnomalyType::PoolExhaustion),
+        (Self::Failing, "dependency", AnomalyType::ErrorBurst),
+        (Self::UnmonitoredStore, "dependency", AnomalyType::Unavailable),
+        (Self::Slow, "slow", AnomalyType::LatencySpike),
+        (Self::BadDeploy, "change", AnomalyType::ErrorBurst),
+        (Self::Surge, "load", AnomalyType::TrafficSurge),
+        (Self::CrashLoop, "cannot-run", AnomalyType::Unavailable),
+        (Self::SlowNode, "shared-ground", AnomalyType::LatencySpike),
+        (Self::FlippedFlag, "odd-one-out", AnomalyType::Unknown),
+    ];
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Decoy {
+    /// Requests pile up in a victim's memory, minutes after the fault.
+    LateStrain,
+    /// A job fills the memory of a service, which answers as before.
+    HarmlessStrain,
+    /// A cache that is always full.
+    FullAllAlong,
+    HarmlessRelease,
 }
 
 struct Service {
@@ -62,6 +92,8 @@ pub(super) struct Simulation {
     noise: f64,
     /// The time that a fault adds to a request.
     delay_ms: f64,
+    /// Each with the service that it is on.
+    decoys: Vec<(Decoy, usize)>,
 }
 
 fn minute(n: i64) -> Timestamp {
@@ -102,7 +134,21 @@ impl Simulation {
             random,
             services,
             fault,
+            decoys: Vec::new(),
         }
+    }
+
+    /// The same, with things that look like causes and are none.
+    pub(super) fn with_decoys(mut self) -> Self {
+        let decoys = [Decoy::LateStrain, Decoy::HarmlessStrain, Decoy::FullAllAlong, Decoy::HarmlessRelease];
+        for decoy in decoys {
+            // The entry is a victim of most faults.
+            let at = if decoy == Decoy::LateStrain { 0 } else { self.random.usize(..self.services.len()) };
+            if at != self.faulty && self.fault != Fault::FlippedFlag && self.random.bool() {
+                self.decoys.push((decoy, at));
+            }
+        }
+        self
     }
 
     /// The component that an engineer would name.
@@ -127,6 +173,13 @@ impl Simulation {
             failed: 0.0005,
             restarts: 0.0,
         };
+        let has = |decoy| self.decoys.contains(&(decoy, at));
+        if has(Decoy::FullAllAlong)
+            || has(Decoy::HarmlessStrain) && has_begun
+            || has(Decoy::LateStrain) && time >= ONSET + 7
+        {
+            state.memory = 0.96;
+        }
         match self.fault {
             Fault::SlowNode if has_begun && node == 0 && at.is_multiple_of(2) => state.latency += self.delay_ms,
             _ if at != self.faulty => {}
@@ -146,7 +199,7 @@ impl Simulation {
                 state.restarts = (1 + (time - ONSET) / 2) as f64;
                 state.failed = 0.8;
             }
-            Fault::None | Fault::Surge | Fault::SlowNode => {}
+            Fault::None | Fault::Surge | Fault::SlowNode | Fault::FlippedFlag => {}
         }
         state.latency += service.own_ms * state.cpu / (1.0 - state.cpu);
         state
@@ -191,7 +244,7 @@ impl Simulation {
                 let noise = if is_noisy { self.noise } else { 0.0 };
                 let mut series = self.series(name, metric, noise, |time| read(&minutes[time as usize][at]));
                 if let Some(ground) = ground {
-                    series.name = format!("{}@{ground}", series.name);
+                    series.name = format!(r#"{metric}{{service="{name}",node="{ground}"}}"#);
                     series.placement.grounds = vec![ground.to_owned()];
                 }
                 all.push(series);
@@ -210,11 +263,33 @@ impl Simulation {
         ]
     }
 
+    /// Each service has a flag that flips all day, and one that stands still. The fault throws the still one, and a
+    /// little later the callers' too.
+    fn flags(&mut self) -> Vec<Series> {
+        let mut all = Vec::new();
+        for at in 0..self.services.len() {
+            let name = self.services[at].name.clone();
+            let thrown_at = match self.fault {
+                Fault::FlippedFlag if at == self.faulty => ONSET,
+                Fault::FlippedFlag if self.services[at].callees.contains(&self.faulty) => ONSET + self.random.i64(0..6),
+                _ => MINUTES,
+            };
+            let period = self.random.i64(2..12);
+            let [restless, still] = [(); 2].map(|()| random_name(&mut self.random));
+            all.push(self.series(&name, &restless, 0.0, |time| (time / period % 2) as f64));
+            all.push(self.series(&name, &still, 0.0, |time| f64::from(time >= thrown_at)));
+        }
+        all
+    }
+
     fn changes(&mut self) -> Vec<Change> {
         let innocent = &self.services[self.random.usize(..self.services.len())].name;
         let mut changes = vec![Change::new(minute(1), innocent, "a release that did no harm")];
         if self.fault == Fault::BadDeploy {
             changes.push(Change::new(minute(ONSET - 1), self.culprit(), "a release"));
+        }
+        for (_, at) in self.decoys.iter().filter(|(decoy, _)| *decoy == Decoy::HarmlessRelease) {
+            changes.push(Change::new(minute(ONSET - 4), &self.services[*at].name, "a release"));
         }
         changes
     }
@@ -240,13 +315,16 @@ impl Simulation {
             telemetry.series = self.measure(0, None);
         }
         telemetry.series.extend(self.bystanders());
+        telemetry.series.extend(self.flags());
         for (at, service) in self.services.iter().enumerate() {
             let callees = service.callees.iter().map(|callee| self.services[*callee].name.clone());
             telemetry.calls.extend(callees.map(|callee| (service.name.clone(), callee)));
             telemetry.logs.insert(service.name.clone(), self.log(at));
         }
-        // Half of the faults are found with no alert.
-        if self.fault != Fault::None && self.random.bool() {
+        // Half of the faults that do harm are found with no alert.
+        if self.fault == Fault::FlippedFlag {
+            telemetry.alerts.push(Alert::new(minute(ONSET)));
+        } else if self.fault != Fault::None && self.random.bool() {
             let component = Some(self.services[0].name.clone());
             telemetry.alerts.push(Alert { component, ..Alert::new(minute(ONSET + 3)) });
         }

@@ -7,13 +7,15 @@ use super::{
 use crate::{
     config::Config,
     detect::{Detection, History, detect},
-    record::{AnomalyType, Confidence},
+    record::Confidence,
+    source::save,
 };
 
 const SEEDS: u64 = 25;
 
 /// On every system, the hypothesis must put the fault first, or else be unsure and have it as a side.
-fn finds(fault: Fault, hypothesis: &str, kind: AnomalyType) {
+fn finds(fault: Fault) {
+    let (_, hypothesis, kind) = Fault::ALL.into_iter().find(|(known, ..)| *known == fault).unwrap();
     let mut unsure = Vec::new();
     for seed in 0..SEEDS {
         let mut simulation = Simulation::new(seed, fault);
@@ -27,11 +29,13 @@ fn finds(fault: Fault, hypothesis: &str, kind: AnomalyType) {
         let sides: Vec<_> = sides.collect();
         let expected = (hypothesis, simulation.culprit(), kind);
         assert!(sides.contains(&expected), "seed {seed}: {expected:?} is not among {sides:?}");
+        assert!(fault != Fault::FlippedFlag || sides[0] == expected, "seed {seed}: {sides:?}");
         if sides.len() > 1 || contest.confidence(contest.sides[0]).0 == Confidence::Low {
             unsure.push(seed);
         }
     }
-    assert!(unsure.len() <= SEEDS as usize / 8, "it is unsure of seeds {unsure:?}");
+    // Surprise alone makes nobody sure.
+    assert!(fault == Fault::FlippedFlag || unsure.len() <= SEEDS as usize / 8, "it is unsure of seeds {unsure:?}");
 }
 
 #[test]
@@ -47,50 +51,70 @@ fn noise_and_bystanders_are_healthy() {
 
 #[test]
 fn exhausted_finds_a_full_cpu() {
-    finds(Fault::CpuHog, "resources", AnomalyType::CpuSaturation);
+    finds(Fault::CpuHog);
 }
 
 #[test]
 fn exhausted_finds_a_leak_that_began_long_before() {
-    finds(Fault::MemoryLeak, "resources", AnomalyType::MemoryPressure);
+    finds(Fault::MemoryLeak);
 }
 
 #[test]
 fn exhausted_finds_a_full_pool() {
-    finds(Fault::FullPool, "resources", AnomalyType::PoolExhaustion);
+    finds(Fault::FullPool);
 }
 
 #[test]
 fn failing_finds_where_the_errors_begin() {
-    finds(Fault::Failing, "dependency", AnomalyType::ErrorBurst);
+    finds(Fault::Failing);
 }
 
 #[test]
 fn failing_finds_a_store_that_only_an_error_names() {
-    finds(Fault::UnmonitoredStore, "dependency", AnomalyType::Unavailable);
+    finds(Fault::UnmonitoredStore);
 }
 
 #[test]
 fn slow_finds_where_the_time_is_lost() {
-    finds(Fault::Slow, "slow", AnomalyType::LatencySpike);
+    finds(Fault::Slow);
 }
 
 #[test]
 fn change_finds_the_release_that_did_harm() {
-    finds(Fault::BadDeploy, "change", AnomalyType::ErrorBurst);
+    finds(Fault::BadDeploy);
 }
 
 #[test]
 fn load_finds_where_the_traffic_came_in() {
-    finds(Fault::Surge, "load", AnomalyType::TrafficSurge);
+    finds(Fault::Surge);
 }
 
 #[test]
 fn cannot_run_finds_a_crash_loop() {
-    finds(Fault::CrashLoop, "cannot-run", AnomalyType::Unavailable);
+    finds(Fault::CrashLoop);
 }
 
 #[test]
 fn shared_ground_finds_a_slow_node() {
-    finds(Fault::SlowNode, "shared-ground", AnomalyType::LatencySpike);
+    finds(Fault::SlowNode);
+}
+
+#[test]
+fn odd_one_out_finds_a_flag_that_nothing_knows() {
+    finds(Fault::FlippedFlag);
+}
+
+/// The built-in weights are fitted on these too. They are other systems than the tests above have.
+#[test]
+#[ignore = "writes a labelled set into the folder that SIMULATED names"]
+fn write_simulated_incidents() {
+    let set = std::path::PathBuf::from(std::env::var("SIMULATED").unwrap());
+    let mut labels = "case,component,fault\n".to_owned();
+    std::fs::create_dir_all(&set).unwrap();
+    for (seed, (fault, _, kind)) in (1000..).zip(Fault::ALL.repeat(8)) {
+        let mut simulation = Simulation::new(seed, fault).with_decoys();
+        save(&simulation.telemetry(), &Config::default(), &set.join(seed.to_string())).unwrap();
+        labels += &format!("{seed},{},{}\n", simulation.culprit(), kind.as_str());
+    }
+    std::fs::write(set.join("labels.csv"), labels).unwrap();
 }

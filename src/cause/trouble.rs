@@ -2,16 +2,24 @@
 
 use std::collections::BTreeMap;
 
+use super::shares::PARTLY;
 use crate::{
     detect::{
         Analysis,
-        thresholds::{DOUBT, SOLID},
+        thresholds::{SOLID, TELLING},
+        weight::INCIDENTAL,
     },
     record::{AnomalyType, Finding, Signal, cluster::Fault},
 };
 
 /// A trouble of under this share of the heaviest is left out.
 const NEGLIGIBLE: f64 = 0.05;
+/// A finding from another kind of data adds this much of its weight to a trouble.
+const SECOND_SIGN: f64 = 0.5;
+/// The least weight of what an alert fired on.
+const ALERTED: f64 = 0.5;
+/// What is left of a trouble of another kind than the alert's, or off its calls.
+const OFF_THE_ALERT: f64 = 0.5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Kind {
@@ -102,7 +110,7 @@ impl<'a> Trouble<'a> {
         let faults = || self.findings.iter().filter_map(|finding| finding.fault());
         let waits = faults().any(|fault| fault.waits_for.iter().any(|cause| cause == component));
         let has_its_own = faults().any(|fault| fault.waits_for.is_empty() && !fault.may_come_from_callee);
-        f64::from(waits) * if has_its_own { DOUBT } else { 1.0 }
+        f64::from(waits) * if has_its_own { PARTLY } else { 1.0 }
     }
 
     /// How strongly it shows, wherever the alert fired.
@@ -118,7 +126,7 @@ impl<'a> Trouble<'a> {
     /// When its weightier findings began, in epoch milliseconds.
     pub(super) fn since(&self) -> i64 {
         let telling =
-            self.findings.iter().chain(&self.complaints).filter(|finding| finding.weight >= DOUBT * self.force());
+            self.findings.iter().chain(&self.complaints).filter(|finding| finding.weight >= TELLING * self.force());
         telling.map(|finding| finding.since.as_millisecond()).min().unwrap_or(i64::MIN)
     }
 }
@@ -152,7 +160,7 @@ pub(super) fn troubles(analysis: &Analysis) -> Vec<Trouble<'_>> {
 fn count_once(kind: Kind, all: &mut [Trouble<'_>]) {
     let weights = || all.iter().filter(|trouble| trouble.kind == kind).map(|trouble| trouble.weight);
     // Traffic on one component has half the weight that its size would give it.
-    let together = weights().fold(0.0, f64::max) / DOUBT;
+    let together = weights().fold(0.0, f64::max) / INCIDENTAL;
     let scale = (together / weights().sum::<f64>()).min(1.0);
     for trouble in all.iter_mut().filter(|trouble| trouble.kind == kind) {
         trouble.weight *= scale;
@@ -173,21 +181,21 @@ fn entry<'m, 'a>(
 
 /// Five percentiles of one latency are one piece of evidence. A log that says the same is a second.
 fn weight(findings: &[&Finding]) -> f64 {
-    let Some(first) = findings.first() else { return 0.0 };
-    let second = findings.iter().find(|other| other.tool() != first.tool());
-    first.weight + DOUBT * second.map_or(0.0, |second| second.weight)
+    // What has no known meaning may be a cause, but is not known to be trouble.
+    let mut findings = findings.iter().filter(|finding| finding.signal != Signal::Other);
+    let Some(first) = findings.next() else { return 0.0 };
+    let second = findings.find(|other| other.tool() != first.tool());
+    first.weight + SECOND_SIGN * second.map_or(0.0, |second| second.weight)
 }
 
-/// A change counts as much as the worst that followed on its component or, where nothing did, half of its callers'.
+/// A change is no trouble in itself, so it has no weight. It is listed if its component or a caller of that suffers.
 fn add_changes<'a>(analysis: &'a Analysis, all: &mut Sorted<'a>) {
-    let worst = |component: &str| analysis.moved(component).next().map_or(0.0, |finding| finding.weight);
+    let suffers = |component: &str| analysis.moved(component).any(|finding| finding.signal != Signal::Other);
     for component in analysis.components.iter().filter(|name| analysis.was_just_changed(name)) {
         let may_have_caught =
             |caller: &&str| analysis.moved(caller).filter_map(Finding::fault).all(|fault| fault.may_come_from_callee);
-        let felt = analysis.graph.callers(component).filter(may_have_caught).map(worst).fold(0.0, f64::max);
-        let weight = worst(component).max(DOUBT * felt);
-        if weight > 0.0 {
-            entry(all, component, Kind::Changed, None).weight = weight;
+        if suffers(component) || analysis.graph.callers(component).filter(may_have_caught).any(suffers) {
+            entry(all, component, Kind::Changed, None);
         }
     }
 }
@@ -199,7 +207,7 @@ fn add_alert<'a>(analysis: &'a Analysis, all: &mut Sorted<'a>) {
         return;
     };
     let trouble = entry(all, &watched.component, Kind::of(watched), None);
-    trouble.weight = trouble.weight.max(DOUBT);
+    trouble.weight = trouble.weight.max(ALERTED);
     if trouble.findings.is_empty() {
         trouble.findings.push(watched);
     }
@@ -217,11 +225,11 @@ fn discount_what_the_alert_is_not_about(analysis: &Analysis, all: &mut [Trouble<
         let is_off_path = !path.is_empty() && graph.has(trouble.component) && !path.contains(trouble.component);
         let is_off_topic = alerting
             .is_some_and(|kind| trouble.kind.is_symptom() && (trouble.kind == Kind::Slow) != (kind == Kind::Slow));
-        trouble.weight *= DOUBT.powi(i32::from(is_off_path) + i32::from(is_off_topic));
+        trouble.weight *= OFF_THE_ALERT.powi(i32::from(is_off_path) + i32::from(is_off_topic));
         let agreements = trouble.findings.iter().take(5).filter_map(|finding| analysis.agreement(watched?, finding));
         if let Some(agreement) = agreements.reduce(f64::max) {
             // A trouble that does not follow the alert's series at all still keeps this much.
-            const LEAST: f64 = DOUBT * DOUBT;
+            const LEAST: f64 = 0.25;
             trouble.weight *= LEAST + (1.0 - LEAST) * agreement;
         }
     }

@@ -1,8 +1,8 @@
 //! `forkdx eval`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 use futures::{StreamExt, stream};
 use indicatif::ProgressBar;
@@ -10,10 +10,10 @@ use serde_json::json;
 
 use super::{Exit, Format, json, print};
 use crate::{
-    config::Config,
+    config::{Config, WeightsFile},
     corpus::Corpus,
     engine::Engine,
-    eval::{self, Figure, Scores, Set, grade, recommend},
+    eval::{self, Bin, Figure, Scores, Set, Systems, calibration, grade, lesson, recommend},
     record::{clip, counted},
     render::printable,
 };
@@ -29,6 +29,9 @@ pub(super) struct Eval {
     /// Hide each case's alert, so that detection must find the onset
     #[arg(long)]
     no_alert: bool,
+    /// Fit the checks' weights to these sets, and write them here. Each system is scored with a fit that left it out
+    #[arg(long, value_name = "FILE")]
+    fit: Option<PathBuf>,
     /// How to print the result
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -36,7 +39,7 @@ pub(super) struct Eval {
 
 impl Eval {
     pub(super) async fn run(self, config: Config) -> Result<Exit> {
-        let counts = if self.forks.is_empty() { vec![config.agent_diagnostic_forks] } else { self.forks };
+        let counts = if self.forks.is_empty() { vec![config.agent_diagnostic_forks] } else { self.forks.clone() };
         ensure!(!counts.contains(&0), "--forks needs counts of at least 1");
         let mut sets: Vec<Set> = Vec::new();
         for folder in &self.folders {
@@ -44,25 +47,65 @@ impl Eval {
         }
         let corpus = Corpus::load(&config).await?;
         let engine = Engine::new(config)?.with_corpus(corpus);
-        let progress = ProgressBar::new((counts.len() * sets.iter().map(|set| set.cases.len()).sum::<usize>()) as u64);
+        let passes = counts.len() + usize::from(self.fit.is_some());
+        let progress = ProgressBar::new((passes * sets.iter().map(|set| set.cases.len()).sum::<usize>()) as u64);
+        let systems = match &self.fit {
+            Some(file) => Some(self.fit(&engine, &sets, file, &progress).await?),
+            None => None,
+        };
         let mut all = Vec::new();
-        for (set, &forks) in sets.iter().flat_map(|set| counts.iter().map(move |forks| (set, forks))) {
-            let engine = engine.adjusted(|config| config.agent_diagnostic_forks = forks);
-            // One at a time, so that each case's time is its own.
-            let grades = stream::iter(&set.cases).then(|case| grade(&engine, case, !self.no_alert));
-            all.push(Scores::new(&set.name, forks, grades.inspect(|_| progress.inc(1)).collect().await));
+        for set in &sets {
+            let held_out = systems.as_ref().map(|systems| systems.fitted(engine.config.weights(), Some(&set.name)));
+            let weights = held_out.map(|weights| WeightsFile(weights.into())).or(engine.config.weights.clone());
+            for &forks in &counts {
+                let engine = engine.adjusted(|config| {
+                    config.agent_diagnostic_forks = forks;
+                    config.weights.clone_from(&weights);
+                });
+                // One at a time, so that each case's time is its own.
+                let grades = stream::iter(&set.cases).then(|case| grade(&engine, case, !self.no_alert));
+                all.push(Scores::new(&set.name, forks, grades.inspect(|_| progress.inc(1)).collect().await));
+            }
         }
         progress.finish_and_clear();
+        let bins = calibration(all.iter().filter(|scores| Some(&scores.forks) == counts.last()));
         print(&match self.format {
-            Format::Json => json(&json!({ "sets": all, "recommended_forks": recommend(&all) }))?,
-            _ => text(&all, counts.len()),
+            Format::Json => json(&json!({ "sets": all, "calibration": bins, "recommended_forks": recommend(&all) }))?,
+            _ => text(&all, counts.len(), &bins, self.fit.as_deref().zip(systems.as_ref())),
         })?;
         Ok(Exit::Done)
     }
+
+    /// Writes the weights that are fitted on all sets.
+    async fn fit(&self, engine: &Engine, sets: &[Set], file: &Path, progress: &ProgressBar) -> Result<Systems> {
+        // A fit needs the candidates alone, so no model is asked.
+        let offline = engine.without_model();
+        let mut systems = Systems::default();
+        for set in sets {
+            for case in &set.cases {
+                if let Some(lesson) = lesson(&offline, case, !self.no_alert).await {
+                    systems.add(&set.name, lesson);
+                }
+                progress.inc(1);
+            }
+        }
+        ensure!(
+            systems.incidents() > 0,
+            "there is nothing to fit: no case has both a labelled component and a finding"
+        );
+        let weights = toml::to_string(&systems.fitted(engine.config.weights(), None))?;
+        let text = format!("# Written by `forkdx eval --fit`, from {}.\n\n{weights}", extent(&systems));
+        std::fs::write(file, text).with_context(|| format!("cannot write {}", file.display()))?;
+        Ok(systems)
+    }
+}
+
+fn extent(systems: &Systems) -> String {
+    format!("{} of {}", counted(systems.incidents(), "incident"), counted(systems.count(), "system"))
 }
 
 /// `all` has `counts` runs of each set, one after another.
-fn text(all: &[Scores], counts: usize) -> String {
+fn text(all: &[Scores], counts: usize, bins: &[Bin], fitted: Option<(&Path, &Systems)>) -> String {
     let mut lines = Vec::new();
     for runs in all.chunks(counts) {
         let last = &runs[runs.len() - 1];
@@ -74,7 +117,19 @@ fn text(all: &[Scores], counts: usize) -> String {
         lines.extend(misses(last));
         lines.push(String::new());
     }
+    for Bin { from, to, cases, stated, right } in bins {
+        let answers = counted(*cases, "answer");
+        lines.push(format!("Probability {from:.1} to {to:.1}: {answers}, stated {stated:.2}, right {right:.2}"));
+    }
     lines.push("Ranges are 95% intervals.".into());
+    if let Some((file, systems)) = fitted {
+        lines.push(match systems.count() {
+            1 => "These figures are from before the fit, since there is no other system to fit on.".into(),
+            _ => "Each set was scored with weights fitted without its own system.".into(),
+        });
+        let file = file.display();
+        lines.push(format!("Wrote the weights fitted on {}. To use them, set weights = \"{file}\".", extent(systems)));
+    }
     if let Some(forks) = recommend(all) {
         let reason = "No count had fewer silent wrong answers, or as few and more right ones";
         lines.push(format!("Recommended: agent_diagnostic_forks = {forks}. {reason}."));

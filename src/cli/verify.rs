@@ -10,8 +10,9 @@ use super::{Exit, Format, json, print};
 use crate::{
     config::Config,
     corpus::Corpus,
-    pool, probe,
-    record::{Answer, Report, SCHEMA_VERSION, Verification, counted},
+    pool,
+    probe::{self, Compared},
+    record::{Answer, Report, SCHEMA_VERSION, SourceId, Verification, counted, listed},
     render::printable,
     source::{self, FolderSource, Source},
 };
@@ -45,39 +46,52 @@ impl Verify {
         }
         let count = |field: &str, noun| counted(saved[field].as_array().map_or(0, Vec::len), noun);
         let checked = format!("{} against {}", count("claims", "claim"), count("sources", "source"));
-        let problems = if saved.get("question").is_some() {
+        let Compared { problems, not_compared } = if saved.get("question").is_some() {
             self.check_answer(serde_json::from_value(saved).with_context(not_a_report)?, config).await?
         } else {
             self.check_report(serde_json::from_value(saved).with_context(not_a_report)?, config).await?
         };
-        let verification = Verification::of(problems);
-        let listed: String =
+        let verification = Verification { not_compared, ..Verification::of(problems) };
+        let problems: String =
             verification.problems.iter().map(|problem| format!("- {}\n", printable(problem))).collect();
         print(&match self.format {
             Format::Json => json(&verification)?,
-            _ if verification.ok => {
-                format!("Verified {checked}{}.\n", if self.against.is_some() { ", none changed" } else { "" })
-            }
-            _ => format!("Verification failed:\n{listed}"),
+            _ if verification.ok => format!("Verified {checked}{}.\n", self.of_the_data(&verification)),
+            _ => format!("Verification failed:\n{problems}"),
         })?;
         Ok(Exit::of(&verification, false))
     }
 
-    async fn check_report(&self, report: Report, config: Config) -> Result<Vec<String>> {
-        let mut problems = report.verify().problems;
-        if let Some(path) = &self.against {
-            let telemetry = FolderSource::new(path).read(&config).await?;
-            problems.extend(pool::compute(move || probe::changed_sources(&report, telemetry, &config)).await);
+    /// What can be said of the data, where no source has changed.
+    fn of_the_data(&self, Verification { not_compared, .. }: &Verification) -> String {
+        match not_compared.len() {
+            _ if self.against.is_none() => String::new(),
+            0 => ", none changed".into(),
+            count => format!(
+                ". {} cannot be compared with the data, since the report has no digest of it: {}. No other has changed",
+                counted(count, "source"),
+                printable(&listed(not_compared.iter().map(SourceId::as_str)))
+            ),
         }
-        Ok(problems)
     }
 
-    async fn check_answer(&self, answer: Answer, mut config: Config) -> Result<Vec<String>> {
+    async fn check_report(&self, report: Report, config: Config) -> Result<Compared> {
+        let problems = report.verify().problems;
+        let mut compared = Compared::default();
+        if let Some(path) = &self.against {
+            let telemetry = FolderSource::new(path).read(&config).await?;
+            compared = pool::compute(move || probe::compare_sources(&report, telemetry, &config)).await;
+        }
+        compared.problems.splice(..0, problems);
+        Ok(compared)
+    }
+
+    async fn check_answer(&self, answer: Answer, mut config: Config) -> Result<Compared> {
         let mut problems = answer.verify().problems;
         if let Some(path) = &self.against {
             config.corpus.push(path.to_string_lossy().into_owned());
             problems.extend(probe::changed_passages(&answer, &Corpus::load(&config).await?));
         }
-        Ok(problems)
+        Ok(Compared { problems, ..Compared::default() })
     }
 }

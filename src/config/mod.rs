@@ -18,6 +18,7 @@ mod rules;
 mod servers;
 mod service;
 mod traces;
+mod weights;
 
 use std::{sync::Arc, time::Duration};
 
@@ -39,6 +40,7 @@ pub(crate) use rules::{Meaning, Pattern, Rules, Worse, words};
 pub(crate) use servers::{AlertmanagerConfig, FlinkConfig, LogsConfig, LokiConfig, OpenSearchConfig};
 pub(crate) use service::{Holder, Receiver, ReceiverKind, TOKEN_VARIABLE, Target, TokenRole};
 pub(crate) use traces::TracesConfig;
+pub(crate) use weights::{Weights, WeightsFile};
 
 /// Every setting. Start from [`Config::default`] or [`Config::load`].
 #[derive(Clone, Debug, Deserialize)]
@@ -113,6 +115,9 @@ pub struct Config {
     /// The files of the team's own products.
     #[cfg_attr(test, schemars(with = "Vec<String>"))]
     pub(crate) products: Vec<product::OwnProduct>,
+    /// A file of weights from `forkdx eval --fit`, in place of the built-in ones.
+    #[cfg_attr(test, schemars(with = "Option<String>"))]
+    pub(crate) weights: Option<WeightsFile>,
     /// Regular expressions for secrets to mask, beside the built-in kinds.
     pub(crate) redact: Vec<Pattern>,
     /// Hypotheses beside the built-in ones.
@@ -227,6 +232,7 @@ impl Default for Config {
             traces: None,
             logs: None,
             products: Vec::new(),
+            weights: None,
             redact: Vec::new(),
             hypotheses: Vec::new(),
             listen: ([127, 0, 0, 1], 7878).into(),

@@ -123,6 +123,22 @@ pub(crate) struct Meaning {
     pub(crate) is_stated: bool,
 }
 
+impl Meaning {
+    pub(crate) const UNKNOWN: Self = Self {
+        signal: Signal::Other,
+        worse: Worse::Either,
+        events: false,
+        named_counter: false,
+        percent: false,
+        ratio: false,
+        requests: false,
+        unit: Unit::Unknown,
+        rate: false,
+        floor: 0.0,
+        is_stated: false,
+    };
+}
+
 #[derive(Deserialize)]
 struct ForMetrics {
     metric_rule: Vec<MetricRule>,
@@ -189,6 +205,12 @@ impl Rules<'_> {
             floor: own_floor.map_or(query.floor, |rule| rule.floor),
             is_stated: true,
         })
+    }
+
+    /// Whether a rule of the user's says to leave the metric out.
+    pub(crate) fn leaves_out(self, name: &str) -> bool {
+        let applies = |rule: &&MetricRule| covers(&rule.pattern, rule.unless.as_ref(), &[&words(name), name]);
+        self.0.metric_rule.iter().find(applies).is_some_and(|rule| rule.ignore)
     }
 
     /// The query of a product or of the team's that a metric comes from.

@@ -12,7 +12,7 @@ const LISTED_SUSPECTS: usize = 10;
 /// Gives the check that proves or disproves a kind of fault.
 pub(crate) type DecidingCheck = fn(AnomalyType) -> &'static str;
 
-/// Fills in `report`, whose `suspects` hold every component, in the order of its best explanation.
+/// Fills in `report`, whose `suspects` hold every component, in the order of its best candidate.
 pub(crate) fn merge(mut report: Report, mut results: Vec<ForkResult>, check: DecidingCheck) -> Report {
     results.sort_by_key(|result| result.record.index);
     if results.len() > 1 {
@@ -45,7 +45,7 @@ fn namespace(result: &mut ForkResult) {
     result.record.claim_ids.iter_mut().for_each(|id| *id = id.in_fork(index));
 }
 
-/// The most confident of the forks that concluded. Ties go to the better explanation, then to the lower index.
+/// The most confident of the forks that concluded. Ties go to the better candidate, then to the lower index.
 fn primary<'a>(forks: &'a [ForkRecord], ranking: &[Suspect]) -> Option<&'a ForkRecord> {
     let rank =
         |component: &str| ranking.iter().position(|suspect| suspect.component == component).unwrap_or(usize::MAX);

@@ -6,6 +6,7 @@ use std::{
 };
 
 use super::{
+    closer::Onset,
     metrics::{related::Related, track::Track},
     statistics::{correlation, median_step},
     thresholds::{CHANGE_LAG_MS, CHANGE_LOOKBACK_MS, CLEAR},
@@ -13,13 +14,13 @@ use super::{
 use crate::{
     config::{Config, Rules},
     record::{
-        Alert, Anomaly, AnomalyType, Candidate, Change, Finding, Gauge, Levels, Series, Severity, Shape, Signal,
+        Alert, Anomaly, AnomalyType, Candidate, Change, Finding, Gauge, Levels, Looks, Series, Severity, Shape, Signal,
         SimilarIncident, Telemetry, Tool, Window,
     },
     system::calls::CallGraph,
 };
 
-/// The anomaly, and how every series and log moved. It never changes during a cycle.
+/// The anomaly, and how every series and log moved. It never changes: a closer look gives a new one.
 #[derive(Debug)]
 pub struct Analysis {
     pub(crate) telemetry: Telemetry,
@@ -37,6 +38,12 @@ pub struct Analysis {
     pub(crate) searched: OnceLock<Vec<Candidate>>,
     /// The past incidents that are like this one. They are set before any fork starts.
     pub(crate) recalled: OnceLock<Vec<SimilarIncident>>,
+    /// The closer looks whose data it has taken in, beside the first reading.
+    pub(crate) looks: Looks,
+    /// With any looks, the component and the kind of fault that were likeliest without them.
+    pub(crate) first_choice: Option<(String, AnomalyType)>,
+    /// When components began to move, where a look at a finer step has shown that.
+    pub(super) finer: BTreeMap<String, Onset>,
     pub(super) related: Vec<Related>,
     /// The series that their own past showed to be strange.
     pub(super) leaps: Vec<Gauge>,
@@ -69,6 +76,9 @@ impl Analysis {
             searched: OnceLock::new(),
             recalled: OnceLock::new(),
             leaps: Vec::new(),
+            looks: Looks::new(),
+            first_choice: None,
+            finer: BTreeMap::new(),
             config: config.clone(),
             compared: findings_by_component(compared),
             changes: changes_by_component(&telemetry, rollouts),
@@ -155,15 +165,23 @@ impl Analysis {
         self.moved(component).any(|finding| finding.urgency() >= CLEAR)
     }
 
-    /// The series that a finding is of, if it is of one.
+    /// The series that a finding is of, if it is of one. The finding may be another fork's, with other series.
     pub(crate) fn series_of(&self, finding: &Finding) -> Option<&Series> {
-        Some(&self.telemetry.series[finding.levels()?.series])
+        Some(&self.telemetry.series[self.place_of(finding)?])
     }
 
-    pub(super) fn track(&self, levels: &Levels) -> Option<Track<'_>> {
-        Track::new(levels.series, &self.telemetry.series, &self.related)
+    fn place_of(&self, finding: &Finding) -> Option<usize> {
+        let all = &self.telemetry.series;
+        let is_it = |at: &usize| all.get(*at).is_some_and(|series| series.name == finding.name);
+        Some(finding.levels()?.series).filter(is_it).or_else(|| (0..all.len()).find(is_it))
     }
 
+    pub(super) fn track(&self, finding: &Finding) -> Option<Track<'_>> {
+        let (at, all) = (self.place_of(finding)?, &self.telemetry.series);
+        Track::new(at, all, &self.related).or_else(|| Track::of_setting(at, all, &self.related))
+    }
+
+    /// All that was compared on a component, the weightiest first.
     pub(crate) fn compared(&self, component: &str) -> &[Finding] {
         self.compared.get(component).map_or(&[], Vec::as_slice)
     }
@@ -191,8 +209,9 @@ impl Analysis {
 
     /// How closely two series rise and fall together, from 0 to 1. `None` unless both are steps with common times.
     pub(crate) fn agreement(&self, one: &Finding, other: &Finding) -> Option<f64> {
-        let track_of_step =
-            |finding: &Finding| self.track(finding.levels().filter(|levels| levels.shape == Shape::Step)?);
+        let track_of_step = |finding: &Finding| {
+            finding.levels().filter(|levels| levels.shape == Shape::Step).and_then(|_| self.track(finding))
+        };
         let one = track_of_step(one)?;
         let other = track_of_step(other)?;
         let pairs: Vec<(f64, f64)> =

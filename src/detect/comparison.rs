@@ -6,10 +6,10 @@ use super::{
     analysis::Compared,
     cluster::objects::Objects,
     logs::findings::{self, Comparison},
-    metrics::{level, rollouts},
-    states,
+    metrics::{rollouts, track::Track, unexplained},
+    states, surprise,
     survey::Survey,
-    thresholds::CHANGE_LAG_MS,
+    thresholds::{CHANGE_LAG_MS, MOVED},
     time::Period,
     traces::Traces,
     weight,
@@ -25,7 +25,9 @@ impl Survey<'_> {
         let mut graph = self.call_graph();
         let redactor = Redactor::new(self.config);
 
-        let mut compared: Vec<Finding> = self.tracks().filter_map(|track| level::finding(&track, window)).collect();
+        let mut compared: Vec<Finding> =
+            self.tracks().filter_map(|track| unexplained::compare(&track, window)).collect();
+        compared.extend(self.changed_settings(window));
         compared.extend(self.silences_in(window));
         compared.extend(states::conditions(&self.telemetry.conditions));
         compared.extend(self.findings_in_logs(window, &graph, &redactor));
@@ -41,7 +43,22 @@ impl Survey<'_> {
         // The faults of objects come last, since an old one counts only if a weighty finding points at it.
         let (faults, note) = Objects::of(self.telemetry).findings(window, &compared);
         compared.extend(faults);
+        for finding in compared.iter_mut().filter(|finding| finding.moved() && !finding.has_own_past()) {
+            finding.surprise = surprise::of_distance(finding.strength.exp2());
+        }
         Compared { compared, graph, rollouts: self.rollouts(), related: self.related, note }
+    }
+
+    /// A limit or a version says nothing about health, but one that changes at the onset is a surprise.
+    fn changed_settings(&self, window: Window) -> impl Iterator<Item = Finding> {
+        let settings =
+            (0..self.related.len()).filter_map(|at| Track::of_setting(at, &self.telemetry.series, &self.related));
+        let changed = settings.filter_map(move |track| unexplained::compare(&track, window)).filter(Finding::moved);
+        changed.map(|finding| Finding {
+            strength: MOVED.log2(),
+            weight: weight::of_surprise(finding.surprise),
+            ..finding
+        })
     }
 
     fn call_graph(&self) -> CallGraph {

@@ -9,7 +9,7 @@ use super::{
     thresholds::{LAG_MS, LONG, MIN_BASELINE, PAUSE_MS, SUSTAINED},
     time::Period,
 };
-use crate::record::Finding;
+use crate::record::{Finding, Signal};
 
 pub(super) const MIN_POINTS: usize = MIN_BASELINE + SUSTAINED;
 
@@ -20,11 +20,18 @@ pub(super) struct Episode {
     pub(super) end: Option<i64>,
     /// On the scale of a finding's urgency.
     pub(super) strength: f64,
+    /// It is of a series of unknown meaning.
+    pub(super) is_nameless: bool,
 }
 
 impl Episode {
+    /// Whether it goes on when the alert starts, or begins soon after.
+    pub(super) fn is_near(&self, alert: i64, data: Period) -> bool {
+        self.end.is_none_or(|end| end >= alert.min(data.last)) && self.start <= alert + LAG_MS
+    }
+
     pub(super) fn open_ended(finding: &Finding) -> Self {
-        Self { start: finding.since.as_millisecond(), end: None, strength: finding.strength }
+        Self { start: finding.since.as_millisecond(), end: None, strength: finding.strength, is_nameless: false }
     }
 }
 
@@ -49,9 +56,7 @@ pub(super) fn incident_period(episodes: &[Episode], alert: Option<i64>, data: Pe
 /// An alert fires some time after its fault begins, and that time must not count as normal.
 fn period_around_alert(episodes: &[Episode], alert: i64, data: Period) -> Period {
     let alerted_at = alert.min(data.last);
-    let is_near =
-        |episode: &&Episode| episode.end.is_none_or(|end| end >= alerted_at) && episode.start <= alert + LAG_MS;
-    let Some(main) = strongest(episodes.iter().filter(is_near)) else {
+    let Some(main) = strongest(episodes.iter().filter(|episode| episode.is_near(alert, data))) else {
         return Period { first: alerted_at, last: data.last };
     };
     // The strongest episode may be a blip, or a fault that flaps. It is over only after some calm.
@@ -93,7 +98,8 @@ fn in_direction(track: &Track<'_>, direction: f64) -> Option<SeriesEpisode> {
     };
     let run = if track.does_harm() { strongest_harm(&values, multiple) } else { strongest_run(&values, multiple) }?;
     let weight = track.meaning.signal.urgency(direction < 0.0) * track.trust();
-    Some(SeriesEpisode { episode: run.episode(&track.times, weight), direction })
+    let episode = Episode { is_nameless: track.meaning.signal == Signal::Other, ..run.episode(&track.times, weight) };
+    Some(SeriesEpisode { episode, direction })
 }
 
 /// The places of some values in a row. `end` is the first place after them.
@@ -113,7 +119,7 @@ impl Run {
 
     pub(super) fn episode(&self, times: &[i64], weight: f64) -> Episode {
         let end = (self.end + SUSTAINED <= times.len()).then(|| times[self.end - 1]);
-        Episode { start: times[self.start], end, strength: self.noise_multiple.log2() * weight }
+        Episode { start: times[self.start], end, strength: self.noise_multiple.log2() * weight, is_nameless: false }
     }
 }
 

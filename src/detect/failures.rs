@@ -55,7 +55,12 @@ pub(super) fn wave(requests: &[(i64, bool)]) -> Option<Episode> {
     let rate = best.failures_since as f64 / (last_failed + 1 - best.at) as f64;
     let is_over = rate * (requests.len() - last_failed - 1) as f64 >= MISSED;
     let sigmas = (2.0 * best.gain).sqrt();
-    Some(Episode { start: time(best.at), end: is_over.then_some(time(last_failed)), strength: sigmas.log2() })
+    Some(Episode {
+        start: time(best.at),
+        end: is_over.then_some(time(last_failed)),
+        strength: sigmas.log2(),
+        is_nameless: false,
+    })
 }
 
 #[cfg(test)]

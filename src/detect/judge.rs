@@ -112,6 +112,12 @@ fn incident_period(
     {
         return Some(kept);
     }
+    if let Some(alert) = alert.filter(|alert| episode::covers(data, *alert))
+        && !episodes.iter().any(|episode| !episode.is_nameless && episode.is_near(alert, data))
+    {
+        let first = survey.onset_by_surprise(alert, data.last).unwrap_or(alert).min(data.last);
+        return Some(Period { first, last: data.last });
+    }
     if let Some(found) = episode::incident_period(episodes, alert, data).or_else(|| survey.full_disk()) {
         return Some(found);
     }

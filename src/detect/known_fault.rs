@@ -1,6 +1,6 @@
 //! Matches findings to the faults that a product's file describes.
 
-use super::{analysis::Analysis, thresholds::DOUBT};
+use super::{analysis::Analysis, thresholds::TELLING};
 use crate::{
     config::{KnownFault, Product},
     record::{Detail, Finding},
@@ -17,8 +17,8 @@ pub(crate) struct Recognized<'a> {
 impl Analysis {
     pub(crate) fn recognize<'a>(&'a self, finding: &'a Finding) -> Option<Recognized<'a>> {
         let (product, fault) = match &finding.detail {
-            Detail::Level(levels) => {
-                let metric = &self.telemetry.series[levels.series].metric;
+            Detail::Level(_) => {
+                let metric = &self.series_of(finding)?.metric;
                 let (product, _) = self.config.query_named(metric)?;
                 let shows_it = |fault: &&KnownFault| fault.series.iter().any(|name| name.replace('_', "-") == *metric);
                 (&**product, product.faults.iter().find(shows_it)?)
@@ -40,7 +40,7 @@ impl Analysis {
         findings: impl Iterator<Item = &'a Finding>,
     ) -> Option<Recognized<'a>> {
         let known = findings
-            .filter(|finding| finding.weight >= DOUBT * lead.weight)
+            .filter(|finding| finding.weight >= TELLING * lead.weight)
             .filter_map(|finding| self.recognize(finding));
         let depth =
             |known: &Recognized<'_>| known.product.faults.iter().position(|fault| std::ptr::eq(fault, known.fault));

@@ -12,6 +12,7 @@
 mod analysis;
 mod blips;
 mod buckets;
+mod closer;
 mod cluster;
 mod comparison;
 mod episode;
@@ -22,16 +23,18 @@ mod judge;
 mod known_fault;
 mod logs;
 mod metrics;
+mod onset;
 mod picture;
 mod states;
 mod statistics;
+pub(crate) mod surprise;
 mod survey;
 pub(crate) mod thresholds;
 mod tidy;
 mod time;
 mod traces;
 mod verdict;
-mod weight;
+pub(crate) mod weight;
 
 pub use analysis::Analysis;
 pub(crate) use analysis::signal_of;
@@ -42,7 +45,9 @@ pub(crate) use follow::{
 };
 pub(crate) use history::History;
 pub(crate) use judge::{NO_DATA, compare, detect, detect_or_ask};
-pub(crate) use logs::patterns::{group_lines, shape_of_line};
+#[cfg(test)]
+pub(crate) use logs::patterns::group_lines;
+pub(crate) use logs::patterns::shape_of_line;
 pub(crate) use tidy::tidy;
 pub(crate) use verdict::Detection;
 

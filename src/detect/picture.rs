@@ -70,7 +70,7 @@ impl Analysis {
         let of_log =
             |what: &str, example: &str| format!("{component} log, {what} like: {}", clip(example, EXAMPLE_BYTES));
         let chart = match &finding.detail {
-            Detail::Level(levels) => self.of_series(name, levels)?,
+            Detail::Level(levels) => self.of_series(finding, levels)?,
             Detail::Log { before, during, example, over_time, .. } => {
                 let onset = self.window.onset.as_millisecond();
                 let end = self.window.end.as_millisecond();
@@ -98,8 +98,8 @@ impl Analysis {
         (!chart.points.is_empty()).then(|| Chart { component: component.clone(), ..chart })
     }
 
-    fn of_series(&self, name: &str, levels: &Levels) -> Option<Chart> {
-        let track = self.track(levels)?;
+    fn of_series(&self, finding: &Finding, levels: &Levels) -> Option<Chart> {
+        let track = self.track(finding)?;
         let (factor, symbol) = match levels.scale.unit {
             Unit::Time(seconds) => (seconds * 1000.0, "ms"),
             Unit::Size(bytes) => (bytes, "B"),
@@ -112,7 +112,7 @@ impl Analysis {
         let scaled = track.points().map(|(time, value)| (time, value * factor));
         let points = thinned(scaled.filter(|(_, value)| value.is_finite()).collect(), before);
         let unit = format!("{symbol}{}", if levels.scale.per_second { "/s" } else { "" });
-        Some(drawn(name.to_owned(), &unit, (before, during), points))
+        Some(drawn(finding.name.clone(), &unit, (before, during), points))
     }
 }
 

@@ -5,10 +5,13 @@ use std::collections::BTreeMap;
 use super::{
     episode::MIN_POINTS,
     statistics::median_step,
-    thresholds::{CLEAR, DOUBT, MISSED},
+    thresholds::{CLEAR, MISSED},
     time::{seconds_with_lines, timestamp},
 };
 use crate::record::{Condition, Detail, Finding, LogLine, Series, Signal, Telemetry, Tool};
+
+/// The weight of a log that has stopped. It may only be that nobody calls its component.
+const SILENT_LOG: f64 = 0.5;
 
 /// When one component's series or log began and ended.
 struct Reporting {
@@ -98,7 +101,8 @@ fn silences(all: Vec<(&str, Reporting)>, tool: Tool) -> Vec<Finding> {
         name: component.to_owned(),
         // It may only be a missing scrape, or a component that nobody calls, so it is as weak as an anomaly can be.
         strength: CLEAR,
-        weight: if tool == Tool::Metrics { 1.0 } else { DOUBT },
+        surprise: 0.0,
+        weight: if tool == Tool::Metrics { 1.0 } else { SILENT_LOG },
         since: timestamp(reporting.due),
         detail: Detail::Silence(tool),
     };
@@ -118,6 +122,7 @@ pub(super) fn conditions(all: &[Condition]) -> impl Iterator<Item = Finding> {
         } else {
             5.0
         },
+        surprise: 0.0,
         weight: f64::from(condition.is_harmful),
         since: condition.since,
         detail: Detail::Condition(condition.text.clone()),

@@ -16,7 +16,7 @@ use super::{
         track::Track,
     },
     states,
-    thresholds::{CLEAR, DOUBT, LONG, PAUSE_MS, SUSTAINED, UNVOUCHED},
+    thresholds::{CLEAR, LONG, PAUSE_MS, SUSTAINED, UNVOUCHED},
     time::Period,
     traces::{
         self,
@@ -27,6 +27,9 @@ use crate::{
     config::{Config, Rules, Worse, words},
     record::{Finding, Signal, Telemetry},
 };
+
+/// An episode that is over in seconds must be this many times as strong.
+const IF_BRIEF: f64 = 2.0;
 
 /// Telemetry with its names understood and its logs sorted into patterns.
 pub(super) struct Survey<'a> {
@@ -178,7 +181,7 @@ impl<'a> Survey<'a> {
 fn clears(bar: f64, episode: &Episode, track: &Track<'_>) -> bool {
     let end = episode.end.or(track.times.last().copied());
     let is_brief = end.is_none_or(|end| end - episode.start < 2 * PAUSE_MS);
-    episode.strength >= if is_brief { bar / DOUBT } else { bar }
+    episode.strength >= if is_brief { IF_BRIEF * bar } else { bar }
 }
 
 fn full_at_the_end(track: &Track<'_>) -> Option<Period> {

@@ -1,4 +1,4 @@
-//! Every threshold by which findings and explanations are judged, each with its reason.
+//! The thresholds that several parts of detection share, each with its reason. Fitting the weights changes none.
 //!
 //! A size limit, such as how many lines a result shows, is no judgement and stands beside its use.
 
@@ -69,23 +69,9 @@ pub(super) const BEYOND: f64 = 0.25;
 /// Less than a day shows little of what a series does, so it must then be beyond by this much.
 pub(super) const FAR_BEYOND: f64 = 2.0;
 
-// How explanations compare.
+// Which findings count.
 
-/// What is left of a finding or an explanation for each thing that speaks against it.
-pub(crate) const DOUBT: f64 = 0.5;
-/// A cause may look this much smaller than its effect, since the two are measured differently.
-pub(crate) const ENOUGH: f64 = 0.6;
-/// A histogram's buckets are about this many times apart, so two percentiles agree no better.
-pub(crate) const BUCKET_ERROR: f64 = 2.0;
-/// An explanation that accounts for this much of another's lead has made a symptom of it.
-pub(crate) const SETTLED: f64 = 0.85;
-/// A second explanation with this share of the best one's score is too close to dismiss.
-pub(crate) const CLOSE: f64 = 0.75;
-/// So is one within this much of the best score, which is about what one more finding can add or take away.
-pub(crate) const MARGIN: f64 = 0.2;
-/// Below this score most of the trouble is unexplained, and confidence is LOW.
-pub(crate) const LIKELY: f64 = 0.3;
-/// From this score, with no rival above half of it, confidence may be HIGH.
-pub(crate) const SURE: f64 = 0.6;
-/// A finding below this weight may be chance, or harm nobody. It is no ground for confidence or for a second fault.
+/// A finding below this weight may be chance, or harm nobody. It is no ground for a second fault.
 pub(crate) const SOLID: f64 = 0.3;
+/// A finding with this share of the weightiest one's weight tells of the same fault about as clearly.
+pub(crate) const TELLING: f64 = 0.5;

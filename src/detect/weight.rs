@@ -4,12 +4,22 @@ use foldhash::HashMap;
 
 use super::{
     statistics::quantile,
-    thresholds::{DOUBT, FELT_MS, PAUSE_MS, ROOMY, SOLID, TOLERATED_FAILURES},
+    surprise::SURPRISING,
+    thresholds::{AT_LIMIT, FELT_MS, PAUSE_MS, ROOMY, TOLERATED_FAILURES},
 };
 use crate::{
     record::{Detail, Finding, Levels, Measure, Series, Shape, Signal, Unit},
     system::calls::CallGraph,
 };
+
+/// Most services log some errors all day, so a complaint with no baseline keeps this much of its weight.
+const WITHOUT_BASELINE: f64 = 0.15;
+/// A complaint that has stopped keeps this much.
+const OVER: f64 = 0.5;
+/// What moves with almost any incident, such as traffic or waiting on calls, weighs at most this.
+pub(crate) const INCIDENTAL: f64 = 0.5;
+/// A resource that grew, and still has room, weighs at most this.
+const WITH_ROOM: f64 = 0.5;
 
 /// About a tenth at three times the noise, a half at seven times, and nearly 1 from fifty.
 fn unusual(strength: f64) -> f64 {
@@ -32,6 +42,12 @@ fn felt(lost: f64, unit: Unit) -> f64 {
         Unit::Time(seconds) => 1.0 - FELT_MS / (FELT_MS + 2000.0 * lost * seconds),
         _ => 1.0,
     }
+}
+
+/// What is only surprising may harm nobody, so it weighs less than any finding that is known to matter.
+pub(super) fn of_surprise(surprise: f64) -> f64 {
+    const A_UNIT: f64 = 0.004;
+    A_UNIT * surprise.max(SURPRISING)
 }
 
 /// The lines of one complaint during the incident.
@@ -61,12 +77,11 @@ pub(super) fn of_surge(surge: &Surge) -> f64 {
     } else if surge.has_baseline {
         surge.gravity
     } else {
-        // Most services log some errors all day.
-        surge.gravity * SOLID * DOUBT
+        surge.gravity * WITHOUT_BASELINE
     };
     // It has stopped if it is missing for as long as it lasted, while the log goes on.
     let is_over = !is_fault && surge.log_end - surge.last > (surge.last - surge.first).max(PAUSE_MS);
-    unusual * material * if is_over { DOUBT } else { 1.0 }
+    unusual * material * if is_over { OVER } else { 1.0 }
 }
 
 /// What a series is held against: the same metric on other components.
@@ -127,7 +142,7 @@ impl<'a> Peers<'a> {
         let grown = new_share(levels.ratio());
         match finding.signal {
             Signal::Latency => grown * self.felt_by_callers(levels),
-            Signal::Wait => DOUBT * grown * self.felt_by_callers(levels),
+            Signal::Wait => INCIDENTAL * grown * self.felt_by_callers(levels),
             Signal::Errors => match levels.scale.full {
                 Some(full) => grown * of_failures(levels.distance() / full),
                 None => grown * self.beside_peers(levels),
@@ -135,7 +150,7 @@ impl<'a> Peers<'a> {
             Signal::Availability => of_failures(levels.distance() / levels.scale.full.unwrap_or(levels.before)),
             Signal::Restarts => 1.0,
             signal if signal.can_run_out() => self.of_resource(finding, levels),
-            signal if signal.is_incidental() => DOUBT * grown * grown * self.beside_peers(levels),
+            signal if signal.is_incidental() => INCIDENTAL * grown * grown * self.beside_peers(levels),
             _ => grown * self.beside_peers(levels),
         }
     }
@@ -162,15 +177,15 @@ impl<'a> Peers<'a> {
         let Some(fill) = levels.fill() else {
             // Memory and disks are mostly in use already, so half as much again is a lot.
             return if matches!(finding.signal, Signal::Memory | Signal::Disk) {
-                growth.sqrt() * growth.max(DOUBT)
+                growth.sqrt() * growth.max(0.5)
             } else {
                 growth
             };
         };
         // A series that falls, or stands near zero at its limit, counts what is free.
-        let counts_free = finding.fell() || (levels.shape == Shape::Standing && fill < DOUBT);
+        let counts_free = finding.fell() || (levels.shape == Shape::Standing && fill < AT_LIMIT);
         let used = if counts_free { 1.0 - fill } else { fill };
-        ((used - ROOMY) / (0.9 - ROOMY)).min(1.0).max(DOUBT * growth)
+        ((used - ROOMY) / (0.9 - ROOMY)).min(1.0).max(WITH_ROOM * growth)
     }
 }
 
@@ -208,8 +223,8 @@ mod tests {
         let whole = of_surge(&ERRORS);
         assert_near(whole, 0.9 * 0.8);
         assert_near(of_surge(&Surge { usual: 0.5, ..ERRORS }), whole / 2.0);
-        assert_near(of_surge(&Surge { has_baseline: false, ..ERRORS }), whole * SOLID * DOUBT);
-        assert_near(of_surge(&Surge { log_end: 130_000, ..ERRORS }), whole * DOUBT);
+        assert_near(of_surge(&Surge { has_baseline: false, ..ERRORS }), whole * WITHOUT_BASELINE);
+        assert_near(of_surge(&Surge { log_end: 130_000, ..ERRORS }), whole * OVER);
     }
 
     #[test]

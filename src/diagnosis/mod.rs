@@ -1,6 +1,7 @@
 //! From a baseline to a verified report: hypothesize, fork, merge, advise, verify.
 
 mod advice;
+mod settle;
 
 use std::sync::Arc;
 
@@ -16,7 +17,7 @@ use crate::{
     engine::Engine,
     executor::ForkResult,
     pool,
-    probe::Toolbox,
+    probe::{Toolbox, add_digests},
     record::{
         ANALYSIS, Alert, ClaimId, Imprint, OtherFault, Outcome, Picture, Report, SCHEMA_VERSION, Severity, cycle_id,
     },
@@ -31,20 +32,38 @@ pub(crate) async fn diagnose(engine: &Engine, analysis: Arc<Analysis>, mut repor
     }
     let imprint = recall(engine, &analysis, &mut report).await;
     let searched = analysis.clone();
-    report.suspects = pool::compute(move || searched.suspects()).await;
-    let mut results = investigate(engine, &analysis, &mut report).await;
+    pool::compute(move || _ = searched.candidates()).await;
+    let (mut results, mut seen) = investigate(engine, &analysis, &mut report).await;
     if let Some((offline, fallback)) = engine.offline().zip(fallback(&results)) {
         report.trace.extend(results.into_iter().flat_map(|result| result.trace));
         report.fallback = Some(fallback);
-        results = investigate(&offline, &analysis, &mut report).await;
+        (results, seen) = investigate(&offline, &analysis, &mut report).await;
     }
+    let (first, analysis) = (analysis, seen);
+    weigh_conclusions(&analysis, &mut results, &mut report);
     let fork_seconds = results.iter().map(|result| result.seconds).collect();
     let suspects = report.suspects.clone();
     let mut report = merge(report, results, corpus::deciding_check);
     report.other_faults.extend(other_fault(&report, &analysis));
     report.picture = Picture { fork_seconds, imprint, ..analysis.picture(&report, &suspects) };
     advice::advise(engine, &analysis, &mut report).await;
+    let mut sources = std::mem::take(&mut report.sources);
+    report.sources = pool::compute(move || {
+        add_digests(&mut sources, &first.telemetry, first.window);
+        sources
+    })
+    .await;
     verified(report)
+}
+
+/// The suspects and the probabilities rest on all that any fork fetched.
+fn weigh_conclusions(analysis: &Analysis, results: &mut [ForkResult], report: &mut Report) {
+    report.suspects = analysis.suspects();
+    report.candidates = analysis.candidates().to_vec();
+    for fork in results.iter_mut().map(|result| &mut result.record) {
+        let suspect = report.suspects.iter().find(|suspect| Some(&suspect.component) == fork.component.as_ref());
+        fork.probability = suspect.map(|suspect| suspect.score);
+    }
 }
 
 fn has_only_failed_queries(report: &Report) -> bool {
@@ -64,8 +83,12 @@ async fn recall(engine: &Engine, analysis: &Arc<Analysis>, report: &mut Report) 
     imprint
 }
 
-/// Seeds the forks and runs them.
-async fn investigate(engine: &Engine, analysis: &Arc<Analysis>, report: &mut Report) -> Vec<ForkResult> {
+/// Seeds the forks and runs them. It also gives the analysis with all that they fetched.
+async fn investigate(
+    engine: &Engine,
+    analysis: &Arc<Analysis>,
+    report: &mut Report,
+) -> (Vec<ForkResult>, Arc<Analysis>) {
     let closer = &analysis.telemetry.closer;
     let mut executor = engine.executor(Board::default(), report.started_at);
     if engine.config.model.is_some() {
@@ -73,7 +96,7 @@ async fn investigate(engine: &Engine, analysis: &Arc<Analysis>, report: &mut Rep
     }
     let executor = Arc::new(executor);
     let seeds = Seeds::new(&executor, analysis).await;
-    let results = run_forks(&executor, seeds.tasks, seeds.budget, &*engine.progress).await;
+    let mut results = run_forks(&executor, seeds.tasks, seeds.budget, &*engine.progress).await;
     report.reasoner = engine.reasoner.name().to_owned();
     report.untested_hypotheses = seeds.untested;
     let mut notes: Vec<String> = seeds.notes.into_iter().chain(executor.notes()).collect();
@@ -84,7 +107,8 @@ async fn investigate(engine: &Engine, analysis: &Arc<Analysis>, report: &mut Rep
     }
     report.trace.extend(seeds.trace);
     report.usage = report.usage.then(executor.usage());
-    results
+    let seen = settle::settle(&executor, analysis, &mut results).await;
+    (results, seen)
 }
 
 impl Report {

@@ -24,6 +24,37 @@ pub(crate) struct Scores {
     pub(crate) forks: usize,
     pub(crate) figures: Vec<Figure>,
     pub(crate) misses: Vec<Grade>,
+    /// The probability that each answer stated, and whether it was right.
+    #[serde(skip)]
+    stated: Vec<(f64, bool)>,
+}
+
+/// The answers whose probability is in one fifth of the scale.
+#[derive(Serialize)]
+pub(crate) struct Bin {
+    pub(crate) from: f64,
+    pub(crate) to: f64,
+    pub(crate) cases: usize,
+    /// Their mean probability, and the share of them that is right.
+    pub(crate) stated: f64,
+    pub(crate) right: f64,
+}
+
+/// How far the stated probabilities are true, over all these sets. A bin with no answer is left out.
+pub(crate) fn calibration<'a>(all: impl Iterator<Item = &'a Scores>) -> Vec<Bin> {
+    const BINS: usize = 5;
+    let mut bins: [Vec<(f64, bool)>; BINS] = Default::default();
+    for answer in all.flat_map(|scores| &scores.stated) {
+        bins[((answer.0 * BINS as f64) as usize).min(BINS - 1)].push(*answer);
+    }
+    let bin = |(at, answers): (usize, &Vec<(f64, bool)>)| Bin {
+        from: at as f64 / BINS as f64,
+        to: (at + 1) as f64 / BINS as f64,
+        cases: answers.len(),
+        stated: answers.iter().map(|(probability, _)| probability).sum::<f64>() / answers.len() as f64,
+        right: answers.iter().filter(|(_, is_right)| *is_right).count() as f64 / answers.len() as f64,
+    };
+    bins.iter().enumerate().filter(|(_, answers)| !answers.is_empty()).map(bin).collect()
 }
 
 fn wilson(share: f64, cases: f64) -> [f64; 2] {
@@ -90,7 +121,15 @@ fn figures(grades: &[Grade]) -> Vec<Figure> {
 impl Scores {
     pub(crate) fn new(set: &str, forks: usize, grades: Vec<Grade>) -> Self {
         let figures = figures(&grades);
-        Self { set: set.to_owned(), forks, figures, misses: grades.into_iter().filter(Grade::is_miss).collect() }
+        let labelled = grades.iter().filter(|grade| grade.expected.is_some());
+        let stated = labelled.filter_map(|grade| Some((grade.probability?, grade.is_right()))).collect();
+        Self {
+            set: set.to_owned(),
+            forks,
+            figures,
+            stated,
+            misses: grades.into_iter().filter(Grade::is_miss).collect(),
+        }
     }
 
     /// The number of cases that a share stands for.

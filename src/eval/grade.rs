@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, time::Instant};
 
 use serde::Serialize;
 
-use super::set::Case;
+use super::{fit::Lesson, set::Case};
 use crate::{
     cycle::run_cycle,
     engine::Engine,
@@ -23,6 +23,7 @@ pub(crate) struct Grade {
     pub(crate) expected: Option<String>,
     pub(crate) headline: String,
     pub(crate) confidence: Option<Confidence>,
+    pub(crate) probability: Option<f64>,
     /// The place of the labelled component among the suspects, from 1.
     pub(crate) rank: Option<usize>,
     #[serde(skip)]
@@ -93,8 +94,16 @@ pub(crate) async fn grade(engine: &Engine, case: &Case, with_alert: bool) -> Gra
         seconds: began.elapsed().as_secs_f64(),
         expected,
         confidence,
+        probability: report.root_cause.as_ref().and_then(|cause| cause.probability),
         has_conflict,
     }
+}
+
+/// What a case teaches a fit. `None` unless it has a labelled component and any candidate.
+pub(crate) async fn lesson(engine: &Engine, case: &Case, with_alert: bool) -> Option<Lesson> {
+    let component = case.component.as_deref()?;
+    let candidates = diagnose(engine, case, with_alert).await.ok()?.candidates;
+    (!candidates.is_empty()).then(|| Lesson::new(&candidates, component, &kinds(&case.fault)))
 }
 
 async fn diagnose(engine: &Engine, case: &Case, with_alert: bool) -> Result<Report, SourceError> {

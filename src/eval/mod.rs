@@ -1,11 +1,14 @@
 //! Scores diagnoses of labelled incidents. A label is read here, and never reaches a cycle.
 
 mod figures;
+mod fit;
 mod grade;
 mod set;
+mod systems;
 
 pub(crate) use self::{
-    figures::{Figure, Scores, recommend},
-    grade::grade,
+    figures::{Bin, Figure, Scores, calibration, recommend},
+    grade::{grade, lesson},
     set::{Case, Set, Unlabelled, sets},
+    systems::Systems,
 };

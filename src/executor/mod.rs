@@ -7,6 +7,7 @@ mod progress;
 mod run;
 mod shared;
 mod verdict;
+mod view;
 mod wave;
 
 pub(crate) use self::{

@@ -8,6 +8,7 @@ use super::{
     progress::{CurrentPlan, ForkResult, Progress},
     shared::Executor,
     verdict,
+    wave::Tasks,
 };
 use crate::{
     config::Hypothesis,
@@ -23,13 +24,15 @@ impl Executor {
         progress: &mut Progress,
     ) -> Result<ForkResult, ReasonerError> {
         while !progress.planned_all {
-            let current = self.current_plan(task, ledger, progress).await?;
-            self.carry_out(&current, task, ledger, progress).await?;
+            let seen = self.task_after(task, ledger, progress).await;
+            let current = self.current_plan(&seen, ledger, progress).await?;
+            self.carry_out(&current, Tasks { first: task, seen: &seen }, ledger, progress).await?;
             progress.current = None;
             progress.planned_all = !self.plans_again(&current.plan, progress);
         }
-        let synthesis = self.synthesize(task, ledger, progress).await?;
-        Ok(verdict::judge(task, synthesis, std::mem::take(progress)))
+        let seen = self.task_after(task, ledger, progress).await;
+        let synthesis = self.synthesize(&seen, ledger, progress).await?;
+        Ok(verdict::judge(&seen, synthesis, std::mem::take(progress)))
     }
 
     /// The plan that an earlier attempt left unfinished, or else a new one.
@@ -66,7 +69,7 @@ impl Executor {
     async fn carry_out(
         &self,
         current: &CurrentPlan,
-        task: &Task,
+        tasks: Tasks<'_>,
         ledger: &Ledger,
         progress: &mut Progress,
     ) -> Result<(), ReasonerError> {
@@ -75,7 +78,7 @@ impl Executor {
             .map_err(|error| ReasonerError::permanent(format!("the plan was rejected: {error}")))?;
         for mut wave in waves {
             wave.retain(|subtask| !progress.has_settled(subtask));
-            self.wave(task, &wave, ledger, progress).await?;
+            self.wave(tasks, &wave, ledger, progress).await?;
         }
         Ok(())
     }

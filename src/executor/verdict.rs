@@ -10,8 +10,8 @@ use crate::{
     detect::Analysis,
     reasoner::{Synthesis, Task, Verdict},
     record::{
-        AnomalyType, Claim, Confidence, Content, Document, Finding, ForkRecord, ForkStatus, ProbeStatus, Signal,
-        SourceRecord, Statement, Tool, clip, figures, verification::Citable,
+        AnomalyType, Claim, Confidence, Content, Document, Evidence, Finding, ForkRecord, ForkStatus, ProbeStatus,
+        Signal, SourceRecord, Statement, Tool, clip, figures, verification::Citable,
     },
 };
 
@@ -73,7 +73,8 @@ fn judge_conclusion(
     citable: &Citable<'_>,
 ) {
     let cited: Vec<&Document> = citable.cited_by(&*claims).collect();
-    match conclusion.support(&cited) {
+    let by_a_tool = conclusion.is_named_by_a_tool(claims, citable).then_some(Confidence::Low);
+    match conclusion.support(&cited).or_else(|reason| by_a_tool.ok_or(reason)) {
         Ok(most) => {
             let confidence = conclusion.confidence.min(most).min(citable.ceiling(&conclusion.component, &*claims));
             for claim in claims {
@@ -124,6 +125,16 @@ impl Conclusion<'_> {
         }
     }
 
+    /// Whether a quote from an MCP tool's answer names the component. No code can weigh such an answer, so it is a hint.
+    fn is_named_by_a_tool(&self, claims: &[Claim], citable: &Citable<'_>) -> bool {
+        let is_of_a_tool =
+            |cited: &&Evidence| citable.document(cited).is_some_and(|document| document.tool_name == Tool::External);
+        let quotes = claims.iter().flat_map(|claim| &claim.evidence).filter(is_of_a_tool);
+        let mut words =
+            quotes.flat_map(|cited| cited.quote.split(|c: char| !c.is_alphanumeric() && !"-_./".contains(c)));
+        self.analysis.has_component(&self.component) && words.any(|word| word.trim_end_matches('.') == self.component)
+    }
+
     /// A network fault may show as nothing but lost time.
     fn is_of_its_kind(&self, finding: &Finding) -> bool {
         let is_lost_time = matches!(finding.signal, Signal::Latency | Signal::Wait);
@@ -132,16 +143,13 @@ impl Conclusion<'_> {
 
     /// A component that only reports a failed call, without naming the callee, is a witness and not the cause.
     fn is_pointed_at_by(&self, finding: &Finding) -> bool {
-        let is_witness = finding.failed_call().is_some_and(|call| call.callee.is_none());
-        finding.named_callee().unwrap_or(&finding.component) == self.component && !is_witness
+        finding.named_callee().unwrap_or(&finding.component) == self.component && !finding.is_of_a_witness()
     }
 
     /// A node is known by what runs on it, and a component that shows nothing itself by what its callers feel.
     fn is_felt_in(&self, finding: &Finding, cited: &[&Document]) -> bool {
         let Self { component, analysis, .. } = self;
-        if let Some(levels) = finding.levels()
-            && analysis.telemetry.series[levels.series].placement.grounds.iter().any(|name| name == component)
-        {
+        if analysis.series_of(finding).is_some_and(|series| series.placement.grounds.contains(component)) {
             return true;
         }
         let was_changed = cited

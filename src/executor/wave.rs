@@ -7,24 +7,40 @@ use jiff::Timestamp;
 use serde_json::json;
 use tokio::time::timeout_at;
 
-use super::{guard, ledger::Ledger, progress::Progress, shared::Executor, verdict::shows_something};
+use super::{
+    guard, ledger::Ledger, progress::Progress, shared::Executor, verdict::shows_something, view::LOOKS_A_FORK,
+};
 use crate::{
     blackboard::ResearchKey,
     probe,
     reasoner::{Notes, ReasonerError, Research, Step, Subtask, Task},
-    record::{Document, Probe, SourceId, SourceRecord, StepKind},
+    record::{Document, Looks, Probe, ProbeStatus, SourceId, SourceRecord, StepKind, Tool},
 };
+
+const NO_LOOKS_LEFT: &str = "the fork has no budget left for a closer look";
+
+/// A fork's task as it began, and as it stands with what the fork has fetched.
+#[derive(Clone, Copy)]
+pub(super) struct Tasks<'a> {
+    pub(super) first: &'a Task,
+    pub(super) seen: &'a Task,
+}
 
 impl Executor {
     pub(super) async fn wave(
         &self,
-        task: &Task,
+        tasks: Tasks<'_>,
         wave: &[&Subtask],
         ledger: &Ledger,
         progress: &mut Progress,
     ) -> Result<(), ReasonerError> {
         let done = &progress.steps;
-        let requests = join_all(wave.iter().map(|subtask| self.request(task, subtask, ledger, done))).await;
+        let task = tasks.seen;
+        let asked =
+            done.iter().map(|step| &step.subtask).chain(wave.iter().copied()).flat_map(|subtask| &subtask.probes);
+        let within_budget: Vec<&Probe> = asked.filter(|probe| probe.look().is_some()).take(LOOKS_A_FORK).collect();
+        let requests =
+            join_all(wave.iter().map(|subtask| self.request(tasks, subtask, &within_budget, ledger, done))).await;
         // The budget is dealt out in the plan's order before any call starts, so that no race decides who gets it.
         let mut room = ledger.room();
         let mut findings = Vec::new();
@@ -52,8 +68,21 @@ impl Executor {
     }
 
     /// Runs a subtask's probes, and gathers all that its research is shown.
-    async fn request(&self, task: &Task, subtask: &Subtask, ledger: &Ledger, done: &[Step]) -> Research {
-        let results = join_all(subtask.probes.iter().map(|probe| self.probe(task, probe, ledger))).await;
+    async fn request(
+        &self,
+        tasks: Tasks<'_>,
+        subtask: &Subtask,
+        within_budget: &[&Probe],
+        ledger: &Ledger,
+        done: &[Step],
+    ) -> Research {
+        let ask = async |probe: &Probe| match probe.look() {
+            None => self.probe(tasks.seen, probe, ledger).await,
+            // A look is the same whoever takes it, and whatever else they have seen.
+            Some(_) if within_budget.contains(&probe) => self.probe(tasks.first, probe, ledger).await,
+            Some(_) => Arc::new(vec![Document::new(Tool::Other, ProbeStatus::Blind, NO_LOOKS_LEFT.into())]),
+        };
+        let results = join_all(subtask.probes.iter().map(ask)).await;
         let documents = results.iter().flat_map(|documents| documents.iter().cloned()).enumerate();
         let source = |(at, document)| SourceRecord {
             source_id: format!("d{}", at + 1_usize).into(),
@@ -76,7 +105,7 @@ impl Executor {
             self.toolbox.fetch(probe).await;
             Ok::<_, Infallible>(Arc::new(probe::ask(probe, task.telemetry(), report, &self.corpus).await))
         };
-        let Ok((documents, shared)) = self.board.probes.get(probe.clone(), answer).await;
+        let Ok((documents, shared)) = self.board.probes.get((probe.clone(), looks_of(task)), answer).await;
         let output: Vec<_> = documents
             .iter()
             .map(|document| json!({ "status": document.status, "text": document.raw_output }))
@@ -107,6 +136,7 @@ impl Executor {
             question: request.question.clone(),
             probes: subtask.probes.clone(),
             context: request.context.clone(),
+            sources: request.sources.iter().map(|source| source.document.raw_output.clone()).collect(),
         };
         let once = self.board.research.get(key, || async {
             let finding = self.call("research", ledger, &request.meter, self.reasoner.research(request)).await?;
@@ -128,6 +158,10 @@ impl Executor {
         }
         Ok(Some(finding))
     }
+}
+
+fn looks_of(task: &Task) -> Looks {
+    task.baseline().map(|analysis| analysis.looks.clone()).unwrap_or_default()
 }
 
 /// `matched_by` says how the board knew the finding.

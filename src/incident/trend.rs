@@ -2,7 +2,13 @@
 
 use jiff::{SignedDuration, Timestamp};
 
-use crate::{detect::thresholds::DOUBT, record::Trend};
+use crate::record::Trend;
+
+/// A fault is steady while it moves by under this share of what would make it worse.
+const STEADY: f64 = 0.25;
+
+/// Below this share of its peak, a fault is on its way out.
+const FALLEN: f64 = 0.5;
 
 /// Victims recover within this time of their cause. What shows after that is a fault of its own.
 pub(super) const RECOVERY: SignedDuration = SignedDuration::from_mins(10);
@@ -17,11 +23,11 @@ impl Trend {
         if is_worse {
             self.plateau = None;
             self.times_worse += 1;
-        } else if extent > 0.0 && (extent - earlier).abs() <= DOUBT * DOUBT * worse_by * extent {
+        } else if extent > 0.0 && (extent - earlier).abs() <= STEADY * worse_by * extent {
             self.plateau = Some(self.peak.max(extent));
         }
         self.peak = self.peak.max(extent);
-        let has_fallen = extent < DOUBT * self.peak;
+        let has_fallen = extent < FALLEN * self.peak;
         self.fading_since = if has_fallen { self.fading_since.or(Some(end)) } else { None };
         is_worse
     }

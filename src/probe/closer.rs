@@ -3,13 +3,13 @@
 use super::{
     document::{blind, second},
     logs::logs,
-    metrics::{lines, queries},
+    metrics::{lines, metrics, queries},
 };
 use crate::{
     config::Redactor,
     detect::{
         Analysis, compare,
-        thresholds::{DOUBT, SOLID},
+        thresholds::{SOLID, TELLING},
     },
     record::{Content, Document, Finding, Look, LookRequest, Probe, ProbeStatus, Series, Telemetry, Tool, listed},
     source::mask,
@@ -30,12 +30,12 @@ pub(super) async fn fetch(probe: &Probe, analysis: &Analysis) {
 
 pub(super) fn closer(analysis: &Analysis, component: &str, look: Look) -> Vec<Document> {
     let tool = match look {
-        Look::Parts | Look::Finer => Tool::Metrics,
+        Look::Parts | Look::Finer | Look::Others => Tool::Metrics,
         Look::Logs => Tool::Logs,
         Look::Traces => Tool::Traces,
     };
     let Some(mut fetched) = analysis.telemetry.closer.fetched().get(&(look, component.to_owned())).cloned() else {
-        return blind(tool, format!("no server can be asked for more of {component}, or the budget for that is spent"));
+        return blind(tool, format!("no server can be asked for more of {component}"));
     };
     if let Some(reason) = fetched.blind_spots.pop() {
         return blind(tool, reason);
@@ -46,6 +46,7 @@ pub(super) fn closer(analysis: &Analysis, component: &str, look: Look) -> Vec<Do
     let document = match look {
         Look::Traces => slowest(&fetched, component, &Redactor::new(&analysis.config)),
         Look::Logs => return logs(&compare(fetched, analysis.window, &analysis.config), component, &[]),
+        Look::Others => return metrics(&compare(fetched, analysis.window, &analysis.config), component, &[]),
         Look::Parts => parts(&compare(fetched, analysis.window, &analysis.config), component),
         Look::Finer => first_move(&compare(fetched, analysis.window, &analysis.config), component),
     };
@@ -73,7 +74,7 @@ fn parts(analysis: &Analysis, component: &str) -> Option<Document> {
             .iter()
             .filter(|finding| Series::stem(&finding.name) == Series::stem(&lead.name));
         let (moved, calm): (Vec<&Finding>, Vec<&Finding>) =
-            all.partition(|finding| finding.weight >= DOUBT * lead.weight);
+            all.partition(|finding| finding.weight >= TELLING * lead.weight);
         let spared = calm.first().filter(|_| moved.len() <= PARTS_NAMED)?;
         let sentence = format!(
             "It shows for {}, and not for {}",

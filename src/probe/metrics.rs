@@ -1,11 +1,12 @@
 //! Answers a probe of a component's metrics.
 
-use super::document::{SHOWN, blind, found, in_units, second, wanted};
+use super::{
+    digest,
+    document::{SHOWN, blind, found, in_units, second, wanted},
+};
 use crate::{
     detect::Analysis,
-    record::{
-        self, Content, Detail, Document, Finding, ProbeStatus, Query, Series, Signal, Tool, Window, figures, listed,
-    },
+    record::{Content, Detail, Document, Finding, ProbeStatus, Query, Signal, Tool, figures, listed},
 };
 
 /// A document for each signal that moved, then one for all that stayed steady.
@@ -57,7 +58,6 @@ fn of_steady_signals(analysis: &Analysis, component: &str, mut groups: Vec<Vec<&
     let names = listed(samples.iter().map(|finding| finding.signal.noun()));
     let raw_output = format!("{component}: {} series of {names} compared, 0 moved\n{}", all.len(), lines(&samples));
     Document {
-        digest: Some(digest(analysis, &all)),
         queries: queries(analysis, &samples),
         // The line with the count takes the first sample's chart.
         by_line: samples[..1].iter().chain(&samples).copied().cloned().collect(),
@@ -112,11 +112,5 @@ fn line(finding: &Finding) -> String {
 fn digest(analysis: &Analysis, findings: &[&Finding]) -> String {
     let series =
         findings.iter().filter_map(|finding| finding.levels()).map(|levels| &analysis.telemetry.series[levels.series]);
-    digest_of(series, analysis.window)
-}
-
-/// Covers the points up to the window's end, so that a file may grow without having "changed".
-pub(super) fn digest_of<'a>(series: impl Iterator<Item = &'a Series>, window: Window) -> String {
-    let points = series.flat_map(|series| series.points().take_while(|(time, _)| *time <= window.end.as_millisecond()));
-    record::digest(points.flat_map(|(time, value)| [time.to_le_bytes(), value.to_le_bytes()]))
+    digest::of_series(series, analysis.window)
 }

@@ -4,8 +4,8 @@ mod answer;
 mod calls;
 mod changes;
 mod closer;
+mod digest;
 mod document;
-mod earlier;
 mod logs;
 mod metrics;
 mod objects;
@@ -16,6 +16,7 @@ mod traces;
 
 pub(crate) use self::{
     answer::ask,
-    recheck::{changed_passages, changed_sources},
+    digest::add_digests,
+    recheck::{Compared, changed_passages, compare_sources},
     toolbox::Toolbox,
 };

@@ -1,39 +1,55 @@
-//! Asks a saved report's probes again, to see whether their sources have changed since.
+//! Compares the digests in a saved report with its data, to see whether a source has changed since.
 
-use super::{answer::answer, earlier};
+use super::digest::{Digests, listed_series, of_series};
 use crate::{
     config::Config,
     corpus::Corpus,
-    detect::{compare, tidy},
-    record::{ANALYSIS, Answer, Claim, Document, Report, SourceRecord, Telemetry, Tool, listed},
+    detect::tidy,
+    record::{Answer, Claim, Document, ProbeStatus, Report, Series, SourceId, SourceRecord, Telemetry, Tool, listed},
     source::mask,
 };
 
-/// A problem for each source of `report` that `telemetry` no longer gives, with the claims that rest on it.
-pub(crate) fn changed_sources(report: &Report, mut telemetry: Telemetry, config: &Config) -> Vec<String> {
+#[derive(Default)]
+pub(crate) struct Compared {
+    /// One for each source that has changed, with the claims that rest on it.
+    pub(crate) problems: Vec<String>,
+    /// The sources that have no digest.
+    pub(crate) not_compared: Vec<SourceId>,
+}
+
+pub(crate) fn compare_sources(report: &Report, mut telemetry: Telemetry, config: &Config) -> Compared {
+    let mut compared = Compared::default();
     let Some(window) = report.window else {
-        return Vec::from_iter(
-            (!report.sources.is_empty()).then(|| "the report has no window to read its sources in".into()),
-        );
+        compared.not_compared = report.sources.iter().map(|source| source.source_id.clone()).collect();
+        return compared;
     };
     mask(&mut telemetry, config);
-    let read = report.sources.iter().filter(|source| source.document.tool_name != Tool::Corpus);
-    let mut changed: Vec<&SourceRecord> = read.collect();
-    if report.analysis != ANALYSIS {
-        let data = earlier::Data { telemetry: &telemetry, window, config };
-        changed.retain(|source| !data.still_holds(&source.document));
-    }
-    // Most answers are the same in every version of the analysis.
     tidy(&mut telemetry, config);
-    let analysis = compare(telemetry, window, config);
-    let still_given = |saved: &Document| {
-        let same = |fresh: &Document| {
-            (&fresh.raw_output, &fresh.digest, fresh.status) == (&saved.raw_output, &saved.digest, saved.status)
-        };
-        saved.probe.as_ref().is_some_and(|probe| answer(probe, Some(&analysis), &Corpus::default()).iter().any(same))
+    let fetched: Vec<Series> = telemetry.closer.fetched().values().flat_map(|look| look.series.clone()).collect();
+    let named = |name: &str| {
+        telemetry.series.iter().chain(&fetched).find(|series| series.name.replace(['\n', '\r'], " ") == name)
     };
-    changed.retain(|source| !still_given(&source.document));
-    changed.into_iter().map(|source| problem(source, &report.claims)).collect()
+    let mut digests = Digests::new(&telemetry, window);
+    for source in report.sources.iter().filter(|source| is_of_the_data(&source.document)) {
+        let saved = &source.document;
+        let names = listed_series(saved);
+        let is_same = if saved.data_digest.is_some() {
+            saved.data_digest == digests.behind(saved)
+        } else if !names.is_empty() {
+            saved.digest == Some(of_series(names.into_iter().filter_map(named), window))
+        } else {
+            compared.not_compared.push(source.source_id.clone());
+            continue;
+        };
+        if !is_same {
+            compared.problems.push(problem(source, &report.claims));
+        }
+    }
+    compared
+}
+
+fn is_of_the_data(document: &Document) -> bool {
+    document.tool_name != Tool::Corpus && document.status != ProbeStatus::Blind
 }
 
 /// A problem for each passage of `answer` that is no longer in its document.

@@ -20,7 +20,7 @@ pub use plan::{Plan, Subtask};
 use crate::{
     config::Hypothesis,
     detect::Analysis,
-    record::{AnomalyType, Confidence, Report, SourceRecord, Statement},
+    record::{AnomalyType, Confidence, Look, Probe, Report, SourceRecord, Statement},
 };
 
 /// Plans probes, reads their results, and draws a conclusion. One instance serves all forks at once.
@@ -88,6 +88,8 @@ pub struct Task {
     /// For a question, the incident that it is about.
     pub(crate) about: Option<Arc<About>>,
     pub(crate) meter: Meter,
+    /// How many more closer looks the fork has the budget for.
+    pub(crate) looks_left: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -106,11 +108,18 @@ pub(crate) struct About {
 
 impl Task {
     pub(crate) fn diagnose(fork: usize, hypothesis: Option<Hypothesis>, analysis: Arc<Analysis>) -> Self {
-        Self { fork, hypothesis, goal: Goal::Diagnose(analysis), about: None, meter: Meter::default() }
+        Self { fork, hypothesis, goal: Goal::Diagnose(analysis), about: None, meter: Meter::default(), looks_left: 0 }
     }
 
     pub(crate) fn answer(question: &str, about: Option<Arc<About>>) -> Self {
-        Self { fork: 0, hypothesis: None, goal: Goal::Answer(question.into()), about, meter: Meter::default() }
+        Self {
+            fork: 0,
+            hypothesis: None,
+            goal: Goal::Answer(question.into()),
+            about,
+            meter: Meter::default(),
+            looks_left: 0,
+        }
     }
 
     /// What its probes look at.
@@ -148,7 +157,7 @@ impl Task {
         self.hypothesis.as_ref()
     }
 
-    /// What detection found, if this is a diagnosis. It is the same value for every fork of a cycle.
+    /// What detection found, if this is a diagnosis: in the first reading, and in what this fork has fetched since.
     pub fn baseline(&self) -> Option<&Analysis> {
         match &self.goal {
             Goal::Diagnose(analysis) => Some(analysis),
@@ -196,6 +205,13 @@ pub struct Step {
     pub sources: Vec<SourceRecord>,
     /// The statements of its finding that passed verification.
     pub statements: Vec<Statement>,
+}
+
+impl Step {
+    /// The closer looks among its probes.
+    pub(crate) fn looks(&self) -> impl Iterator<Item = (Look, &str)> {
+        self.subtask.probes.iter().filter_map(Probe::look)
+    }
 }
 
 /// A fork's last word.

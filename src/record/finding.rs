@@ -14,6 +14,8 @@ pub(crate) struct Finding {
     pub(crate) name: String,
     /// How unusual it is: log2 of the move in units of the baseline's noise, or 0 for a move within the noise.
     pub(crate) strength: f64,
+    /// How unlike its own past it is, whatever it is called: the logarithm of how far out it lies, or 0.
+    pub(crate) surprise: f64,
     /// How much an engineer would care, from 0 to 1. It takes both an unusual and a material move.
     pub(crate) weight: f64,
     pub(crate) since: Timestamp,
@@ -146,6 +148,11 @@ impl Finding {
         self.fault().is_none() && self.signal.is_incidental()
     }
 
+    /// Whether it is of a series or a log pattern, whose surprise is measured on its points or its lines.
+    pub(crate) fn has_own_past(&self) -> bool {
+        matches!(self.detail, Detail::Level(_) | Detail::Log { .. })
+    }
+
     pub(crate) fn levels(&self) -> Option<&Levels> {
         match &self.detail {
             Detail::Level(levels) => Some(levels),
@@ -173,6 +180,11 @@ impl Finding {
 
     pub(crate) fn failed_call(&self) -> Option<&FailedCall> {
         if let Detail::Log { call, .. } = &self.detail { call.as_ref() } else { None }
+    }
+
+    /// Whether it tells of a failed call, and does not say to what.
+    pub(crate) fn is_of_a_witness(&self) -> bool {
+        self.failed_call().is_some_and(|call| call.callee.is_none())
     }
 
     /// The callee that its lines complain of.

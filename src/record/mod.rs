@@ -8,7 +8,7 @@ mod report;
 mod survey;
 mod telemetry;
 
-pub(crate) use candidate::Candidate;
+pub(crate) use candidate::{Answered, Candidate};
 pub(crate) use finding::{Detail, FailedCall, Finding, Levels, Measure, Scale, Shape};
 pub(crate) use incident::instrument::{Gauge, Instrument, Shown, Sign, Watch};
 pub(crate) use incident::notification::{Event, Notification, Page, Told};
@@ -40,7 +40,7 @@ pub(crate) use report::{figures, quote, verification};
 pub use survey::{Observation, Proposal, Survey};
 pub use telemetry::alert::Alert;
 pub(crate) use telemetry::alert::{Labels, Received};
-pub(crate) use telemetry::closer::Closer;
+pub(crate) use telemetry::closer::{Closer, Looks};
 pub use telemetry::closer::{CloserLooks, Look, LookRequest};
 pub use telemetry::condition::Condition;
 pub(crate) use telemetry::kept::Kept;

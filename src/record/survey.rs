@@ -87,10 +87,9 @@ impl<'a> Observation<'a> {
     }
 }
 
-/// An explanation that a hypothesis' own search proposes.
+/// A candidate that a hypothesis' own search proposes.
 ///
-/// It has no score. It is weighed as the built-in explanations are: by how much of all the trouble follows from it,
-/// less its doubts.
+/// It has no score. It goes through the same checks as the built-in candidates.
 #[derive(Clone, Debug)]
 pub struct Proposal<'a> {
     pub(crate) finding: &'a Finding,
@@ -115,7 +114,7 @@ impl<'a> Proposal<'a> {
         self
     }
 
-    /// The same proposal, with a sentence on what speaks against it. Each doubt halves its score.
+    /// The same proposal, with a sentence on what speaks against it. Each doubt counts against it.
     pub fn with_doubt(mut self, reason: impl Into<String>) -> Self {
         self.doubts.push(reason.into());
         self

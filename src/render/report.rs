@@ -71,6 +71,7 @@ fn facts(report: &Report) -> String {
     }
     if let Some(cause) = &report.root_cause {
         facts.push(format!("confidence {}", cause.confidence.as_str()));
+        facts.extend(cause.probability.map(|probability| format!("probability {:.2}", probability.min(0.99))));
     }
     if report.anomaly.is_some() || !report.alerts.is_empty() {
         facts.push(format!("severity {}", report.severity.as_str()));

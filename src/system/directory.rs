@@ -13,7 +13,7 @@ use super::{
     names::{Stems, of_host},
 };
 use crate::{
-    config::{Config, Product, Role},
+    config::{Config, Product, Role, words},
     record::{FailedCall, Signal, Telemetry, letters},
 };
 
@@ -27,7 +27,6 @@ const FOR_WHOLE_NAME: f64 = 3.0;
 const FOR_PORT: f64 = 3.0;
 const FOR_STEM: f64 = 2.0;
 const FOR_START_OF_STEM: f64 = 1.0;
-const FOR_BEING_IDLE: f64 = 0.6;
 const FOR_KNOWN_CALL: f64 = 0.3;
 
 /// The names and addresses by which components may be called.
@@ -193,15 +192,20 @@ impl<'a> Directory<'a> {
         for name in self.nearest(witness) {
             let hints = self.votes_by_stem_and_port(name, &stems, port);
             if hints > 0.0 {
-                let for_idleness = if self.idle.contains(name) { FOR_BEING_IDLE } else { 0.0 };
                 let for_call = if self.graph.calls(witness, name) { FOR_KNOWN_CALL } else { 0.0 };
-                *votes.entry(name).or_default() += hints + for_idleness + for_call;
+                *votes.entry(name).or_default() += hints + for_call;
             }
         }
         // One that said it listens elsewhere is not the one that was dialled.
         let listens_elsewhere =
             |name: &str| port.zip(self.ports.get(name)).is_some_and(|(port, own)| !own.contains(&port));
         votes.retain(|name, votes| *votes >= FOR_WHOLE_NAME || !listens_elsewhere(name));
+        // Several may listen on one port, and those that go on serving are not the one that cannot be reached.
+        let may_be_dialled = |name: &str| port.is_some_and(|port| self.listens_on(name, port));
+        if UNREACHABLE.is_match(text) && votes.keys().any(|name| may_be_dialled(name) && self.idle.contains(name)) {
+            let is_named = |name: &str| self.spelled_out(witness, text).any(|named| named == name);
+            votes.retain(|name, _| !may_be_dialled(name) || self.idle.contains(name) || is_named(name));
+        }
         votes
     }
 
@@ -283,5 +287,7 @@ fn sole_leader<'a>(votes: &BTreeMap<&'a str, f64>) -> Option<&'a str> {
 }
 
 fn is_replica(name: &str) -> bool {
-    ["replica", "standby", "slave", "read"].iter().any(|word| name.contains(word))
+    let is_its_word =
+        |word: &str| ["replica", "standby", "slave", "secondary"].contains(&word.trim_end_matches(char::is_numeric));
+    words(name).split(' ').any(is_its_word)
 }

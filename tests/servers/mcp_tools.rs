@@ -69,3 +69,19 @@ async fn a_tool_that_hangs_or_dies_is_blind_and_one_that_is_not_listed_is_never_
     let report = diagnose(&folder, &model_that_calls("ops.delete_everything").await, &python(), &["."]);
     assert!(!report.to_string().contains("delete"));
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_conclusion_may_rest_on_a_tools_answer_alone_with_low_confidence() {
+    let model = investigator::serve(|call| {
+        let mut reply = call.sensible();
+        if call.kind() == "plan" {
+            let probe = json!({ "kind": "ops.flags", "component": null, "query": r#"{"service": "thumbnailer"}"# });
+            reply = json!({ "subtasks": [{ "id": 1, "question": "Flags?", "probes": [probe] }], "plan_again": false });
+        }
+        Some(call.writes(&reply))
+    })
+    .await;
+    let report = diagnose(&Folder::of("clear-cause"), &model, &python(), &["."]);
+    assert_eq!(report["root_cause"]["confidence"], "LOW");
+    assert!(report["sources"].as_array().unwrap().iter().all(|source| source["tool_name"] != "metrics"));
+}

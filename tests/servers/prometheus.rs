@@ -158,6 +158,36 @@ async fn assert_right_causes(prometheus: &Prometheus, has_pages: bool) {
     }
 }
 
+/// In both namespaces `left` and `right` fail alike. Only a metric that no pack reads says which of them is at fault.
+#[tokio::test]
+async fn twins_are_told_apart_by_what_a_fork_fetches() {
+    let mut history = History::default();
+    for faulty in ["left", "right"] {
+        for service in ["left", "right"] {
+            let name = format!("{service}-6f7c9-aaaaa");
+            pod(&mut history, faulty, &name, |_| true, |_| 1.0, |minute| if minute < FAULT { 0.0 } else { 8.0 });
+            let labels = format!(r#"namespace="{faulty}",pod="{name}""#);
+            let in_use = |minute| if service == faulty && minute >= FAULT { 40.0 } else { 6.0 };
+            history.gauge(&format!("ledger_pool_connections{{{labels}}}"), in_use);
+            history.gauge(&format!("ledger_pool_limit{{{labels}}}"), |_| 40.0);
+        }
+    }
+    let prometheus = history.serve().await;
+    let mut without_looks = Vec::new();
+    for faulty in ["left", "right"] {
+        let live = prometheus.diagnose(&["--selector", &format!("namespace=\"{faulty}\""), "--save", faulty]).json();
+        assert_eq!(live["root_cause"]["summary"], format!("Pool exhaustion on {faulty}"), "{:#}", live["claims"]);
+        let replay = || prometheus.folder.run(&["diagnose", faulty, "--forks", "4", "--format", "json"]).json();
+        assert_eq!(conclusions(&replay()), conclusions(&live));
+        let verify = ["verify", "live.json", "--against", faulty];
+        assert_has(&prometheus.folder.write("live.json", live.to_string()).run(&verify).out, "none changed");
+
+        fs::remove_dir_all(prometheus.folder.path().join(faulty).join("closer")).unwrap();
+        without_looks.push(replay()["suspects"].clone());
+    }
+    assert_eq!(without_looks[0], without_looks[1]);
+}
+
 #[tokio::test]
 async fn a_server_with_too_many_series_none_or_only_stale_ones_fails_and_says_which() {
     let prometheus = scenarios().serve().await;

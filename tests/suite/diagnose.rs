@@ -41,11 +41,11 @@ async fn each_hypothesis_is_borne_out_or_refuted_by_its_own_probes() {
 #[tokio::test]
 async fn a_real_ambiguity_ends_in_a_conflict_or_with_one_fork_in_low_confidence() {
     let report = diagnose(demo("ambiguous"), 4).await;
-    assert_eq!(report.headline(), "Forks disagree: latency spike on fraud, or memory pressure on ledger");
+    assert_eq!(report.headline(), "Forks disagree: memory pressure on ledger, or latency spike on fraud");
     assert_has(&report.conflicts[0].notes, "On ledger: Check for OOM kills");
     let cause = diagnose(demo("ambiguous"), 1).await.root_cause.unwrap();
     assert_eq!(cause.confidence, Confidence::Low);
-    assert_has(&cause.reasoning, "about as strongly at ledger");
+    assert_has(&cause.reasoning, "also points at fraud");
 }
 
 #[tokio::test]

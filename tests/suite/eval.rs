@@ -17,10 +17,7 @@ fn eval_scores_each_fork_count_and_lists_the_misses() {
             folder.write(format!("{case}/{file}"), std::fs::read(demo(name).join(file)).unwrap());
         }
     }
-    folder.write(
-        "sets/faults/labels.csv",
-        "Case;Component;Fault\na;thumbnailer;cpu\nb;ledger;memory_pressure\nc;nobody;\n",
-    );
+    folder.write("sets/faults/labels.csv", "Case;Component;Fault\na;thumbnailer;cpu\nb;fraud;delay\nc;nobody;\n");
     let result = folder.run(&["eval", "sets", "--forks", "1,4", "--format", "json"]).json();
     let figure = |set: usize, name: &str| -> &Value {
         result["sets"][set]["figures"].as_array().unwrap().iter().find(|one| one["name"] == name).unwrap()
@@ -31,7 +28,7 @@ fn eval_scores_each_fork_count_and_lists_the_misses() {
     let text = folder.run(&["eval", "sets/faults", "--forks", "1,4"]).out;
     for part in [
         "0.33 (0.06-0.79) of 3",
-        "[flagged; it was ledger, place 2]",
+        "[flagged; it was fraud, place 2]",
         "[SILENT; it was nobody",
         "agent_diagnostic_forks = 1",
     ] {
@@ -65,12 +62,40 @@ async fn renaming_components_and_shuffling_columns_change_no_score() {
     assert_eq!(scores().await[..3], Vec::from_iter(before.into_iter().map(|(name, score)| (rename(name), score)))[..3]);
 }
 
-/// Each row of floors.csv bounds one figure of one public set.
 #[test]
-#[ignore = "needs the labelled sets, in the folder that INCIDENT_SETS names"]
+fn a_fit_writes_weights_that_the_config_reads_and_that_change_the_probability() {
+    let folder = Folder::of("ambiguous");
+    let blamed = |arguments: &[&str]| {
+        let report = folder.run(&[&["diagnose", ".", "--format", "json"], arguments].concat()).json();
+        report["root_cause"]["component"].clone()
+    };
+    assert_eq!(blamed(&[]), "ledger");
+
+    // In this team's incidents, it has always been the release.
+    let marked = Folder::empty();
+    let mut labels = "case,component,fault\n".to_owned();
+    for case in 0..20 {
+        for file in ["metrics.csv", "topology.csv", "changes.csv", "alert.json"] {
+            marked.write(format!("ours/{case}/{file}"), folder.read(file));
+        }
+        labels += &format!("{case},fraud,\n");
+    }
+    assert_has(
+        &marked.write("ours/labels.csv", labels).run(&["eval", "ours", "--fit", "ours.toml"]).out,
+        "20 incidents",
+    );
+    folder.write(".config.toml", format!("weights = {:?}", marked.path().join("ours.toml")));
+    assert_eq!(blamed(&["--config", ".config.toml"]), "fraud");
+
+    marked.write("ours.toml", "[check]\nbegan_late = 1");
+    assert_has(&folder.run(&["diagnose", ".", "--config", ".config.toml"]).err, "`began_late` has the wrong sign");
+}
+
+/// Each row of floors.csv bounds one figure of one set, as `lab/fit` measures it with that set's system left out.
+#[test]
+#[ignore = "needs what `lab/fit --format json` prints, in the file that HELD_OUT names"]
 fn accuracy_stays_within_its_floors() {
-    let sets = std::env::var("INCIDENT_SETS").unwrap();
-    let result = Folder::empty().run(&["eval", &sets, "--forks", "4", "--format", "json"]).json();
+    let result: Value = std::fs::read_to_string(std::env::var("HELD_OUT").unwrap()).unwrap().parse().unwrap();
     let (mut broken, floors) = (Vec::new(), include_str!("floors.csv"));
     for row in csv::Reader::from_reader(floors.as_bytes()).deserialize() {
         let (set, name, least, most): (String, String, f64, f64) = row.unwrap();

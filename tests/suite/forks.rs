@@ -57,8 +57,8 @@ async fn the_count_is_capped_at_the_number_of_hypotheses() {
     let mut config = config(9);
     config.agent_hypothesis_mode = HypothesisMode::Static;
     let report = Scripted::default().diagnose(config).await;
-    assert_eq!(report.forks.len(), 7);
-    assert_has(&report.to_text(), "Forks were capped at 7");
+    assert_eq!(report.forks.len(), 8);
+    assert_has(&report.to_text(), "Forks were capped at 8");
 }
 
 #[tokio::test(start_paused = true)]

@@ -171,9 +171,9 @@ fn a_share_of_errors_that_goes_from_0_to_1_is_not_healthy() {
 #[tokio::test]
 async fn a_victims_total_failure_is_news_and_a_cause_that_has_recovered_is_blamed_no_longer() {
     let watching = Watching::start(vec![
-        ("db_cpu_percent", levels([(0, 20.0), (65, 85.0), (110, 20.0)])),
-        ("db_latency_ms", levels([(0, 5.0), (65, 60.0), (110, 5.0)])),
-        ("web_latency_ms", levels([(0, 20.0), (65, 75.0)])),
+        ("db_cpu_percent", levels([(0, 20.0), (65, 96.0), (110, 20.0)])),
+        ("db_latency_ms", levels([(0, 5.0), (65, 600.0), (110, 5.0)])),
+        ("web_latency_ms", levels([(0, 20.0), (65, 615.0)])),
         ("web_error_percent", levels([(0, 0.1), (65, 9.0), (90, 104.0)])),
         ("web_memory_percent", levels([(0, 40.0), (90, 104.0)])),
     ])

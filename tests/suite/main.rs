@@ -45,5 +45,6 @@ mod stored;
 mod strays;
 mod telling;
 mod tempo;
+mod twins;
 mod undelivered;
 mod verify;

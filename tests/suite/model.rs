@@ -216,7 +216,7 @@ async fn a_spent_budget_hands_over_to_the_offline_reasoner() {
         assert_eq!(report.headline(), "CPU saturation on thumbnailer");
         assert!(
             report.fallback.as_ref().is_some_and(|fallback| fallback.reason.contains("budget"))
-                || report.forks[0].status == ForkStatus::Concluded
+                || report.forks.iter().any(|fork| fork.status == ForkStatus::Concluded)
         );
         assert_eq!(budget == "tokens = 50", calls(&server).await.is_empty());
     }

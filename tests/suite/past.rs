@@ -26,7 +26,7 @@ fn diagnose(today: &str, past: &[(&str, &str, &str)], forks: &str) -> Value {
 
 #[test]
 fn a_confirmed_cause_gets_a_fork_and_leads_only_as_a_side_of_a_conflict() {
-    let past = [("march", "ambiguous", "ledger"), ("april", "clear-cause", "thumbnailer")];
+    let past = [("march", "ambiguous", "fraud"), ("april", "clear-cause", "thumbnailer")];
     let report = diagnose("ambiguous", &past, "4");
     let cited = Vec::from_iter(
         report["similar"]
@@ -35,18 +35,18 @@ fn a_confirmed_cause_gets_a_fork_and_leads_only_as_a_side_of_a_conflict() {
             .iter()
             .map(|past| [&past["id"], &past["component"], &past["anomaly_type"]]),
     );
-    assert_eq!(cited, [["march", "ledger", "memory_pressure"]]);
-    assert_eq!([&report["forks"][0]["hypothesis_id"], &report["forks"][0]["component"]], ["again", "ledger"]);
-    assert_has(report["root_cause"]["summary"].as_str().unwrap(), "Forks disagree: memory pressure on ledger, or");
+    assert_eq!(cited, [["march", "fraud", "latency_spike"]]);
+    assert_eq!([&report["forks"][0]["hypothesis_id"], &report["forks"][0]["component"]], ["again", "fraud"]);
+    assert_has(report["root_cause"]["summary"].as_str().unwrap(), "Forks disagree: latency spike on fraud, or");
     for report in [report, diagnose("ambiguous", &past, "1")] {
-        assert_eq!([&report["root_cause"]["component"], &report["root_cause"]["confidence"]], ["ledger", "LOW"]);
+        assert_eq!([&report["root_cause"]["component"], &report["root_cause"]["confidence"]], ["fraud", "LOW"]);
     }
 }
 
 #[test]
 fn memory_raises_no_confidence_and_a_cause_with_no_evidence_today_is_not_concluded() {
-    let agreeing = diagnose("ambiguous", &[("march", "ambiguous", "fraud")], "4");
-    assert_eq!([&agreeing["root_cause"]["component"], &agreeing["root_cause"]["confidence"]], ["fraud", "LOW"]);
+    let agreeing = diagnose("ambiguous", &[("march", "ambiguous", "ledger")], "4");
+    assert_eq!([&agreeing["root_cause"]["component"], &agreeing["root_cause"]["confidence"]], ["ledger", "LOW"]);
 
     let report = diagnose("clear-cause", &[("april", "clear-cause", "accounts")], "4");
     assert_eq!(

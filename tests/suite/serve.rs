@@ -50,8 +50,8 @@ async fn an_operator_acknowledges_decides_and_marks_and_it_all_outlasts_a_restar
         |words: &[&str]| run(folder.path(), &[&["incidents", "--server", &service.url], words].concat(), &token);
     assert_has(&incidents(&[]).out, "DECIDE");
     assert_has(&incidents(&["show", id]).out, &format!("forkdx incidents resolve {id} {conflict} a"));
-    assert_has(&incidents(&["resolve", id, conflict, "b", "--note", "heap dump"]).out, "ledger, decided by night");
-    assert_has(&incidents(&["resolve", id, conflict, "a"]).err, "night has already decided");
+    assert_has(&incidents(&["resolve", id, conflict, "a", "--note", "heap dump"]).out, "ledger, decided by night");
+    assert_has(&incidents(&["resolve", id, conflict, "b"]).err, "night has already decided");
     assert_has(&incidents(&["mark", id, "right"]).out, "night marked the diagnosis right: the cause is ledger.");
     for words in [&["cycle"][..], &["silence", "2h"], &["change", "ledger", "raise the heap"]] {
         assert_eq!(incidents(words).code, 0, "{words:?}");

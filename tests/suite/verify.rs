@@ -69,8 +69,34 @@ fn a_source_that_has_changed_exits_3_and_names_the_claim() {
     });
     let run = folder.run(&against);
     assert_eq!(run.code, 3);
-    assert_has(&run.out, "claim f0:c1: its source f0:r2:d1 has changed");
-    assert_has(&saved().remove("changes.csv").run(&against).out, "claim f0:c2: its source");
+    assert_has(&run.out, "claim f0:c4: its source f0:r4:d1 has changed");
+    assert_has(&saved().remove("changes.csv").run(&against).out, "claim f1:c2: its source");
+    assert_eq!(
+        saved().edit("topology.csv", |text| text.replace("checkout,ledger", "fraud,ledger")).run(&against).code,
+        3
+    );
+}
+
+#[test]
+fn an_edited_log_line_has_changed_and_a_source_with_no_digest_cannot_be_compared() {
+    let folder = Folder::empty();
+    folder.complains("cart", "ERROR the pool is empty");
+    let mut report = folder.run(&["diagnose", ".", "--format", "json"]).json();
+    let verify = |report: &Value| {
+        let saved = Folder::empty();
+        saved.write("report.json", report.to_string());
+        saved.run(&["verify", "report.json", "--against", folder.path().to_str().unwrap()])
+    };
+    assert_has(&verify(&report).out, "none changed");
+    folder.edit("logs/cart.log", |text| text.replacen("served", "dropped", 1));
+    assert_eq!(verify(&report).code, 3);
+
+    for source in report["sources"].as_array_mut().unwrap() {
+        source.as_object_mut().unwrap().remove("data_digest");
+    }
+    let run = verify(&report);
+    assert_eq!(run.code, 0);
+    assert_has(&run.out, "cannot be compared");
 }
 
 #[test]

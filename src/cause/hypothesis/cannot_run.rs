@@ -2,12 +2,13 @@
 //!
 //! It predicts that the component is short of working instances now, and that its callers fail for lack of them.
 
-use super::Search;
-use super::objects::{self, Family};
+use super::{
+    Search,
+    objects::{self, Family},
+};
 use crate::{
-    cause::{draft::Draft, scene::Scene, trouble::Kind},
-    detect::thresholds::DOUBT,
-    record::{Detail, Signal, Tool},
+    cause::{draft::Draft, scene::Scene, shares::PARTLY, trouble::Kind},
+    record::{Detail, Look, Signal, Tool},
 };
 
 pub(super) const SEARCH: Search = Search {
@@ -15,6 +16,7 @@ pub(super) const SEARCH: Search = Search {
     statement: "A component cannot start, keeps restarting or is gone",
     signals: &[Signal::Restarts, Signal::Availability],
     changes: false,
+    look: Look::Logs,
     find,
 };
 
@@ -30,14 +32,19 @@ pub(super) fn explain<'a>(scene: &Scene<'a>, at: usize) -> Option<Draft<'a>> {
     let mechanism = match lead.detail {
         Detail::Silence(Tool::Logs) => format!("{component} has fallen silent while others go on."),
         Detail::Silence(_) => format!("{component} has stopped reporting while others go on."),
+        Detail::Log { .. } if lead.signal == Signal::Availability => {
+            format!("{component} logged that it was stopping.")
+        }
         _ => lead.signal.mechanism(component).unwrap_or_else(|| format!("{component} is down.")),
     };
     let mut draft = Draft::new(scene, at, lead, mechanism);
+    // That it is gone is a symptom. That it was stopped or started again is a reason.
+    draft.says_why =
+        lead.signal == Signal::Restarts || matches!(lead.detail, Detail::Log { .. } | Detail::Condition(_));
     draft.add_own_symptoms(scene, down.force());
-    draft.doubt_if_caught(scene, at);
     // Callers that cannot reach it confirm even a faint sign.
     if let Some(named) = scene.find(component, Kind::Failing).filter(|at| !scene.troubles[*at].complaints.is_empty()) {
-        draft.direct.push((named, 1.0 - DOUBT * scene.passed_up(named)));
+        draft.direct.push((named, 1.0 - PARTLY * scene.passed_up(named)));
         draft.evidence.push(scene.troubles[named].complaints[0]);
     }
     Some(draft.in_products_terms(scene))

@@ -2,12 +2,10 @@
 //!
 //! It predicts that what was changed differs from then on, and from what was not changed.
 
-use super::Search;
-use super::{cannot_run, exhausted, failing, objects, slow};
+use super::{Search, cannot_run, exhausted, failing, objects, slow};
 use crate::{
-    cause::{draft::Draft, scene::Scene, trouble::Kind},
-    detect::thresholds::{DOUBT, SETTLED},
-    record::Finding,
+    cause::{draft::Draft, scene::Scene, shares::NEARLY_ALL, trouble::Kind},
+    record::{Finding, Look},
 };
 
 pub(super) const SEARCH: Search = Search {
@@ -15,10 +13,11 @@ pub(super) const SEARCH: Search = Search {
     statement: "A recent deploy or config change broke it",
     signals: &[],
     changes: true,
+    look: Look::Others,
     find: |scene| scene.likeliest(Kind::Changed).into_iter().flat_map(|at| explain(scene, at)).collect(),
 };
 
-/// One explanation for each way in which the changed component went wrong.
+/// One candidate for each way in which the changed component went wrong.
 fn explain<'a>(scene: &Scene<'a>, changed: usize) -> Vec<Draft<'a>> {
     let component = scene.troubles[changed].component;
     let own = scene.on(component).filter(|at| scene.troubles[*at].callee.is_none());
@@ -26,14 +25,10 @@ fn explain<'a>(scene: &Scene<'a>, changed: usize) -> Vec<Draft<'a>> {
     drafts.extend(felt_by_callers(scene, changed));
     let changed_at = scene.analysis.recent_changes(component).map(|change| change.time.as_millisecond()).min();
     for draft in &mut drafts {
-        draft.beside.push((changed, 1.0));
         draft.direct.extend(extra_work_below(scene, component));
         // The change is the reason that a mere symptom lacks.
-        draft.depth = 1.0;
-        let began = draft.evidence[0].since.as_millisecond();
-        if changed_at.is_some_and(|changed_at| began < changed_at - 3 * scene.analysis.step.max(60_000)) {
-            draft.doubt(DOUBT, "The trouble began before the change.");
-        }
+        draft.says_why = true;
+        draft.began = changed_at.unwrap_or(draft.began);
         let what = if is_on_new_instance(scene, draft.evidence[0]) {
             format!("The new instances of {component} do worse than the old ones.")
         } else {
@@ -62,15 +57,12 @@ fn felt_by_callers<'a>(scene: &Scene<'a>, changed: usize) -> Option<Draft<'a>> {
     }
     let felt = scene.analysis.graph.callers(component).flat_map(|caller| scene.symptoms_on(caller));
     let felt: Vec<usize> = felt.filter(|at| !scene.troubles[*at].is_its_own()).collect();
-    let unexplained = |at: &usize| scene.troubles[*at].force() * (1.0 - SETTLED * scene.passed_up(*at));
+    let unexplained = |at: &usize| scene.troubles[*at].force() * (1.0 - NEARLY_ALL * scene.passed_up(*at));
     let worst = felt.iter().copied().max_by(|a, b| unexplained(a).total_cmp(&unexplained(b)))?;
     let mechanism = format!("Its caller {} has suffered since.", scene.troubles[worst].component);
     let mut draft = Draft::new(scene, changed, scene.troubles[worst].lead()?, mechanism);
-    draft.direct.extend(felt.iter().map(|at| (*at, SETTLED * SETTLED)));
-    draft.doubt_if_caught(scene, worst);
-    if !scene.analysis.compared(component).is_empty() {
-        draft.doubt(SETTLED * SETTLED, format!("The figures of {component} itself are as usual."));
-    }
+    draft.direct.extend(felt.iter().map(|at| (*at, NEARLY_ALL * NEARLY_ALL)));
+    draft.symptom = Some(worst);
     Some(draft)
 }
 
@@ -80,7 +72,7 @@ fn extra_work_below(scene: &Scene<'_>, component: &str) -> Vec<(usize, f64)> {
         return Vec::new();
     }
     let loaded = scene.analysis.graph.callees(component).filter(|callee| scene.find(callee, Kind::Surge).is_some());
-    loaded.flat_map(|callee| scene.on(callee)).map(|at| (at, SETTLED)).collect()
+    loaded.flat_map(|callee| scene.on(callee)).map(|at| (at, NEARLY_ALL)).collect()
 }
 
 fn is_on_new_instance(scene: &Scene<'_>, finding: &Finding) -> bool {

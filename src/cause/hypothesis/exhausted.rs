@@ -2,17 +2,18 @@
 //!
 //! It predicts that the resource got there first, and that the component and what depends on it suffer.
 
-use super::Search;
-use super::objects::{self, Family};
+use super::{
+    Search,
+    objects::{self, Family},
+};
 use crate::{
     cause::{
         draft::Draft,
-        propagation::shows_symptoms,
         scene::Scene,
         trouble::{Kind, Trouble},
     },
-    detect::thresholds::{AT_LIMIT, CLOSE, DOUBT, ENOUGH},
-    record::{Detail, Finding, Shape, Signal},
+    detect::thresholds::AT_LIMIT,
+    record::{Detail, Finding, Look, Shape, Signal},
 };
 
 pub(super) const SEARCH: Search = Search {
@@ -20,12 +21,17 @@ pub(super) const SEARCH: Search = Search {
     statement: "A component ran out of CPU, memory, disk, connections or a lock",
     signals: &Signal::STRAINS,
     changes: false,
+    look: Look::Others,
     find,
 };
 
+/// A finding with this share of the weightiest one's weight is too like it for weight to decide.
+const ALIKE: f64 = 0.75;
+
 fn find<'a>(scene: &Scene<'a>) -> Vec<Draft<'a>> {
     let strained = scene.likeliest(Kind::Strain).into_iter().map(|at| explain(scene, at));
-    strained.chain(objects::search(scene, Family::Exhausted)).collect()
+    // A series of unknown meaning is no resource, and is left to the odd one out.
+    strained.filter(|draft| draft.says_why).chain(objects::search(scene, Family::Exhausted)).collect()
 }
 
 pub(super) fn explain<'a>(scene: &Scene<'a>, at: usize) -> Draft<'a> {
@@ -35,21 +41,8 @@ pub(super) fn explain<'a>(scene: &Scene<'a>, at: usize) -> Draft<'a> {
     draft.add_own_symptoms(scene, strain.force());
     let complained_of = scene.find(strain.component, Kind::Failing).map(|at| &scene.troubles[at]);
     draft.evidence.extend(complained_of.and_then(|failing| failing.complaints.first()));
-    match scene.strongest(scene.symptoms_on(strain.component)) {
-        Some(symptom) => {
-            draft.doubt_if_caught(scene, symptom);
-            if strain.since() > scene.troubles[symptom].since().saturating_add(2 * scene.analysis.step) {
-                draft.doubt(CLOSE, "It began after the symptom did.");
-            }
-        }
-        None if shows_symptoms(scene.analysis, strain.component) => {
-            draft.doubt(CLOSE, format!("{} answers as quickly as before.", strain.component));
-        }
-        None => {}
-    }
-    if resource.levels().is_some_and(|levels| levels.shape == Shape::Standing) && resource.signal != Signal::Disk {
-        draft.doubt(ENOUGH + DOUBT * (1.0 - ENOUGH), "It was as full before the incident.");
-    }
+    draft.symptom = scene.strongest(scene.symptoms_on(strain.component));
+    draft.says_why = resource.signal != Signal::Other;
     draft.in_products_terms(scene)
 }
 
@@ -63,7 +56,7 @@ fn first_to_run_out<'a>(strain: &Trouble<'a>) -> &'a Finding {
         .findings
         .iter()
         .take(20)
-        .filter(|finding| finding.weight >= CLOSE * strain.force() || is_seconded(finding));
+        .filter(|finding| finding.weight >= ALIKE * strain.force() || is_seconded(finding));
     // Of two findings of one signal, a series says more than a log does.
     let order = |finding: &&Finding| {
         let place = Signal::STRAINS.iter().position(|signal| *signal == finding.signal);

@@ -5,8 +5,7 @@
 use super::Search;
 use crate::{
     cause::{draft::Draft, scene::Scene, trouble::Kind},
-    detect::thresholds::{DOUBT, SETTLED},
-    record::{AnomalyType, Measure, Signal, Tool, listed},
+    record::{AnomalyType, Look, Measure, Signal, Tool, listed},
 };
 
 pub(super) const SEARCH: Search = Search {
@@ -14,6 +13,7 @@ pub(super) const SEARCH: Search = Search {
     statement: "A dependency is failing",
     signals: &Signal::FAILURES,
     changes: false,
+    look: Look::Logs,
     find: |scene| scene.likeliest(Kind::Failing).into_iter().filter_map(|at| explain(scene, at)).collect(),
 };
 
@@ -44,10 +44,6 @@ pub(super) fn explain<'a>(scene: &Scene<'a>, at: usize) -> Option<Draft<'a>> {
     let mut draft = Draft::new(scene, at, lead, mechanism);
     draft.evidence.extend(failing.findings.first().into_iter().chain(failing.complaints.first()));
     draft.add_own_symptoms(scene, failing.force());
-    draft.doubt_if_caught(scene, at);
-    draft.depth = SETTLED;
-    if lead.failed_call().is_some_and(|call| call.callee.is_none()) {
-        draft.doubt(DOUBT, "It only reports a failed call, and does not say to what.");
-    }
+    draft.says_why = false;
     Some(draft.in_products_terms(scene))
 }

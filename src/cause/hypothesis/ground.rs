@@ -4,16 +4,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Search;
-use super::objects::{self, Family, first_few};
+use super::{
+    Search,
+    objects::{self, Family, first_few},
+};
 use crate::{
-    cause::{draft::Draft, propagation::adequate, scene::Scene, trouble::Kind},
+    cause::{draft::Draft, propagation::adequate, scene::Scene, shares::PARTLY, trouble::Kind},
     config::words,
-    detect::{
-        Analysis,
-        thresholds::{CLOSE, DOUBT, SETTLED},
-    },
-    record::{Finding, Signal},
+    detect::Analysis,
+    record::{Finding, Look, Signal},
 };
 
 pub(super) const SEARCH: Search = Search {
@@ -21,6 +20,7 @@ pub(super) const SEARCH: Search = Search {
     statement: "A node, zone, resolver or database that several components share is at fault",
     signals: &[Signal::Host, Signal::Network],
     changes: false,
+    look: Look::Parts,
     find,
 };
 
@@ -44,6 +44,8 @@ const SHARED: [&str; 16] = [
     "ceph",
 ];
 const CANDIDATES: usize = 4;
+/// Something that nothing measures accounts for this much of what its callers show.
+const UNSEEN: f64 = 0.75;
 
 fn find<'a>(scene: &Scene<'a>) -> Vec<Draft<'a>> {
     let origins = scene.origins();
@@ -76,7 +78,7 @@ fn labelled<'a>(scene: &Scene<'a>) -> Vec<Draft<'a>> {
 }
 
 fn on_ground<'a>(scene: &Scene<'a>, ground: &'a str, troubles: BTreeMap<usize, f64>) -> Option<Draft<'a>> {
-    let is_here = |found: &&Finding| grounds_of(scene, found).iter().any(|name| name == ground);
+    let is_here = |finding: &&Finding| grounds_of(scene, finding).iter().any(|name| name == ground);
     let victims: BTreeSet<&str> = troubles.keys().map(|at| scene.troubles[*at].component).collect();
     // What is seen of a victim's resources may be an effect, so the worst symptom says what kind of fault it is.
     let gravity = |at: &usize| scene.troubles[*at].weight + f64::from(scene.troubles[*at].kind.is_symptom());
@@ -90,15 +92,16 @@ fn on_ground<'a>(scene: &Scene<'a>, ground: &'a str, troubles: BTreeMap<usize, f
     let mechanism = format!("{} suffer where they run on {ground}.", first_few(victims.iter().copied()));
     let (lead, finding) = own.unwrap_or((worst, felt));
     let mut draft = Draft { component: ground, ..Draft::new(scene, lead, finding, mechanism) };
+    draft.symptom = None;
     draft.evidence.push(felt);
     draft.direct = troubles.into_iter().chain(scene.on(ground).map(|at| (at, 1.0))).collect();
     let is_well_elsewhere = |victim: &&str| {
-        let is_elsewhere = |found: &&Finding| !grounds_of(scene, found).is_empty() && !is_here(found);
+        let is_elsewhere = |finding: &&Finding| !grounds_of(scene, finding).is_empty() && !is_here(finding);
         let mut elsewhere = scene.analysis.compared(victim).iter().filter(is_elsewhere);
-        elsewhere.any(|found| found.signal == felt.signal && !found.moved())
+        elsewhere.any(|finding| finding.signal == felt.signal && !finding.moved())
     };
     if own.is_none() && !victims.iter().any(is_well_elsewhere) {
-        draft.doubt(DOUBT, "None of them is seen to be well anywhere else.");
+        draft.assumptions.push("None of them is seen to be well anywhere else.".into());
     }
     Some(draft)
 }
@@ -152,8 +155,9 @@ fn under_all<'a>(scene: &Scene<'a>, at: usize, origins: &BTreeMap<&'a str, usize
         fault.component
     );
     let mut draft = Draft::new(scene, at, lead, mechanism);
+    draft.symptom = None;
     // Two components may have two faults. Five do not have five.
-    let no_chance = 1.0 - DOUBT.powi(victims.len().min(10) as i32);
+    let no_chance = 1.0 - PARTLY.powi(victims.len().min(10) as i32);
     for other in victims.iter().flat_map(|victim| scene.on(victim)) {
         let trouble = &scene.troubles[other];
         if felt.contains(&other) || trouble.kind.is_symptom() {
@@ -161,7 +165,7 @@ fn under_all<'a>(scene: &Scene<'a>, at: usize, origins: &BTreeMap<&'a str, usize
         }
     }
     draft.direct.extend(scene.on(fault.component).map(|own| (own, 1.0)));
-    draft.doubt(SETTLED, format!("Nothing says which components depend on {}.", fault.component));
+    draft.assumptions.push(format!("Nothing says which components depend on {}.", fault.component));
     Some(draft)
 }
 
@@ -181,10 +185,7 @@ fn common_callee<'a>(scene: &Scene<'a>, origins: &BTreeMap<&'a str, usize>) -> O
     let mechanism = format!("{victims} suffer at once, and all call {callee}, which has no telemetry.");
     let mut draft =
         Draft { component: callee, ..Draft::new(scene, felt[0], scene.troubles[felt[0]].lead()?, mechanism) };
-    draft.direct = felt.iter().map(|at| (*at, CLOSE)).collect();
-    let watched = analysis.graph.callers(callee).filter(|caller| !analysis.compared(caller).is_empty());
-    let suffers: Vec<bool> = watched.map(|caller| scene.symptoms_on(caller).next().is_some()).collect();
-    let share = suffers.iter().filter(|suffers| **suffers).count() as f64 / suffers.len() as f64;
-    draft.doubt(share, format!("Other callers of {callee} are well."));
+    draft.direct = felt.iter().map(|at| (*at, UNSEEN)).collect();
+    draft.says_why = false;
     Some(draft)
 }

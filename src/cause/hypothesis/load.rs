@@ -6,12 +6,18 @@
 use super::Search;
 use crate::{
     cause::{draft::Draft, propagation::adequate, scene::Scene, trouble::Kind},
-    detect::thresholds::{CLOSE, DOUBT, SETTLED, SOLID},
-    record::{Signal, listed},
+    detect::{thresholds::SOLID, weight::INCIDENTAL},
+    record::{Look, Signal},
 };
 
-pub(super) const SEARCH: Search =
-    Search { id: "load", statement: "The load changed", signals: &[Signal::Traffic], changes: false, find };
+pub(super) const SEARCH: Search = Search {
+    id: "load",
+    statement: "The load changed",
+    signals: &[Signal::Traffic],
+    changes: false,
+    look: Look::Others,
+    find,
+};
 
 fn find<'a>(scene: &Scene<'a>) -> Vec<Draft<'a>> {
     let surges = scene.entries(Kind::Surge).into_iter().filter_map(|at| surge(scene, at));
@@ -35,8 +41,12 @@ fn surge<'a>(scene: &Scene<'a>, entry: usize) -> Option<Draft<'a>> {
     let lead = rise.lead()?;
     let loaded = spread_down(scene, entry);
     let harmed = loaded.iter().flat_map(|at| scene.on(scene.troubles[*at].component));
-    let harmed: Vec<usize> =
-        harmed.filter(|at| !matches!(scene.troubles[*at].kind, Kind::Surge | Kind::Changed)).collect();
+    let is_harm = |at: &usize| {
+        let trouble = &scene.troubles[*at];
+        let came_first = scene.analysis.delay((component, rise.since()), (trouble.component, trouble.since())) > 0;
+        !matches!(trouble.kind, Kind::Surge | Kind::Changed) && !came_first
+    };
+    let harmed: Vec<usize> = harmed.filter(is_harm).collect();
     let strains = harmed.iter().map(|at| &scene.troubles[*at]).filter(|trouble| trouble.kind == Kind::Strain);
     let gave_way = strains.filter(|strain| strain.force() >= SOLID).max_by(|a, b| a.force().total_cmp(&b.force()));
     let mut mechanism = format!("The load rose, and came in at {component}.");
@@ -47,20 +57,10 @@ fn surge<'a>(scene: &Scene<'a>, entry: usize) -> Option<Draft<'a>> {
     draft.evidence.extend(gave_way.map(|strain| strain.findings[0]));
     draft.beside.extend(loaded.iter().map(|at| (*at, 1.0)));
     // Traffic weighs little as a trouble, so its size is what counts here.
-    let force = rise.force() / DOUBT;
+    let force = rise.force() / INCIDENTAL;
     draft.direct.extend(harmed.iter().map(|at| (*at, adequate(force, scene.troubles[*at].force()))));
     if gave_way.is_none() && !harmed.is_empty() {
-        draft.doubt(CLOSE * SETTLED, "No resource is seen to run out under the load.");
-    }
-    let harm = harmed.iter().map(|at| &scene.troubles[*at]).filter(|trouble| trouble.force() >= SOLID);
-    if harm.map(|trouble| trouble.since()).min().is_some_and(|first| first + scene.analysis.step < rise.since()) {
-        draft.doubt(SOLID, "The trouble came first, so the extra requests are retries.");
-    }
-    let is_steady =
-        |name: &&str| scene.analysis.compared(name).iter().any(|finding| scene.analysis.counts_requests(finding));
-    let callers: Vec<&str> = scene.analysis.graph.callers(component).filter(is_steady).take(3).collect();
-    if !callers.is_empty() {
-        draft.doubt(DOUBT, format!("No more requests come in at {}.", listed(callers)));
+        draft.assumptions.push("No resource is seen to run out under the load.".into());
     }
     Some(draft)
 }
@@ -70,6 +70,6 @@ fn traffic_drop<'a>(scene: &Scene<'a>, entry: usize) -> Option<Draft<'a>> {
     let fall = &scene.troubles[entry];
     let mut draft = Draft::new(scene, entry, fall.lead()?, format!("Less work comes in at {}.", fall.component));
     draft.beside.extend(spread_down(scene, entry).into_iter().map(|at| (at, 1.0)));
-    draft.depth = CLOSE;
+    draft.says_why = false;
     Some(draft)
 }

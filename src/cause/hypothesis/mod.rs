@@ -7,11 +7,12 @@ mod failing;
 mod ground;
 mod load;
 mod objects;
+pub(super) mod odd;
 pub(super) mod own;
 mod slow;
 
 use super::{draft::Draft, scene::Scene};
-use crate::record::Signal;
+use crate::record::{Look, Signal};
 
 /// A built-in hypothesis.
 pub(super) struct Search {
@@ -21,6 +22,8 @@ pub(super) struct Search {
     pub(super) signals: &'static [Signal],
     /// Whether a recent change would show it.
     pub(super) changes: bool,
+    /// The closer look that is most likely to show it.
+    pub(super) look: Look,
     pub(super) find: for<'a> fn(&Scene<'a>) -> Vec<Draft<'a>>,
 }
 
@@ -33,4 +36,5 @@ pub(super) const SEARCHES: &[Search] = &[
     load::SEARCH,
     cannot_run::SEARCH,
     ground::SEARCH,
+    odd::SEARCH,
 ];

@@ -2,12 +2,7 @@
 
 use crate::{
     cause::{draft::Draft, scene::Scene, trouble::Kind},
-    detect::thresholds::{CLOSE, DOUBT},
-    record::{
-        AnomalyType,
-        cluster::{Fault, Gravity},
-        listed,
-    },
+    record::{AnomalyType, cluster::Fault, listed},
 };
 
 /// Whose fault it is to find.
@@ -38,7 +33,6 @@ pub(super) fn explain<'a>(scene: &Scene<'a>, at: usize) -> Option<Draft<'a>> {
     let (finding, fault) = trouble.fault()?;
     let mut draft = Draft::new(scene, at, finding, fault.meaning.clone());
     draft.add_own_symptoms(scene, trouble.force());
-    draft.doubt_if_caught(scene, at);
     for other in scene.on(trouble.component).filter(|other| *other != at) {
         let own = &scene.troubles[other];
         match (own.kind, own.callee) {
@@ -62,11 +56,6 @@ pub(super) fn explain<'a>(scene: &Scene<'a>, at: usize) -> Option<Draft<'a>> {
     draft.beside.extend(victims.iter().flat_map(|victim| scene.on(victim)).map(|other| (other, 1.0)));
     if !victims.is_empty() {
         draft.mechanism = format!("{} That holds up {}.", fault.meaning, first_few(victims));
-    }
-    match fault.gravity {
-        Gravity::Early => draft.doubt(DOUBT, "It may only be a start that is not over yet."),
-        Gravity::Latent => draft.doubt(CLOSE, "It may be meant so."),
-        Gravity::Minor | Gravity::Grave => {}
     }
     Some(draft)
 }

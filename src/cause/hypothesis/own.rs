@@ -1,9 +1,12 @@
 //! Runs the searches that a user of the library has brought, and puts what they propose on the common scale.
 
 use crate::{
-    cause::{draft::Draft, scene::Scene},
-    detect::{Analysis, thresholds::DOUBT},
-    record::{Candidate, Finding, Observation, Proposal, Survey},
+    cause::{
+        draft::{Draft, Followed},
+        scene::Scene,
+    },
+    detect::Analysis,
+    record::{Finding, Observation, Proposal, Survey},
 };
 
 impl Analysis {
@@ -21,12 +24,12 @@ impl Analysis {
     }
 }
 
-pub(crate) fn candidates(scene: &Scene<'_>) -> Vec<Candidate> {
+pub(in crate::cause) fn proposals<'a>(scene: &Scene<'a>) -> Vec<Followed<'a>> {
     let mut all = Vec::new();
     for hypothesis in &scene.analysis.config.hypotheses {
         let Some((id, search)) = hypothesis.search.zip(hypothesis.own_search.as_ref()) else { continue };
         for proposal in search.run(&scene.analysis.survey()) {
-            all.extend(draft(scene, proposal).map(|draft| draft.weigh(id, scene)));
+            all.extend(draft(scene, proposal).map(|draft| draft.followed(id, scene)));
         }
     }
     all
@@ -41,9 +44,7 @@ fn draft<'a>(scene: &Scene<'a>, proposal: Proposal<'a>) -> Option<Draft<'a>> {
     for effect in proposal.effects {
         draft.direct.extend(trouble_with(scene, effect).map(|trouble| (trouble, 1.0)));
     }
-    for reason in proposal.doubts {
-        draft.doubt(DOUBT, reason);
-    }
+    draft.assumptions = proposal.doubts;
     Some(draft)
 }
 

@@ -6,7 +6,7 @@ use crate::{
     detect::{
         episode::Episode,
         history::History,
-        thresholds::{DAY_MS, DOUBT, ENOUGH, LAG_MS, SOLID},
+        thresholds::{DAY_MS, LAG_MS, SOLID},
     },
     record::{
         Detail, Finding, Telemetry, Window,
@@ -14,6 +14,18 @@ use crate::{
         some_of,
     },
 };
+
+/// The weight of a start that may yet succeed.
+const STARTING: f64 = 0.25;
+
+/// The weight of a lesser fault that something else points at.
+const BACKED: f64 = 0.6;
+
+/// The weight of a grave setting with no date, which may always have been so.
+const UNDATED: f64 = 0.5;
+
+/// What is left of the weight of a fault that is older than a day, and that nothing points at.
+const STALE: f64 = 0.25;
 
 /// An object that says what is wrong with it is surer than any move of a series.
 const STRENGTH: f64 = 6.0;
@@ -56,7 +68,7 @@ impl<'a> Objects<'a> {
         let precedence = |fault: &&Fault| (is_fresh(fault), fault.gravity, fault.waits_for.is_empty(), fault.since);
         let newest = faults.filter(counts).max_by_key(precedence)?;
         let start = newest.since.map_or(self.now, |since| since.as_millisecond()).min(self.now);
-        Some(Episode { start, end: None, strength: STRENGTH })
+        Some(Episode { start, end: None, strength: STRENGTH, is_nameless: false })
     }
 
     /// A watch opens nothing for a start that may yet succeed, nor for what was broken long before it looked.
@@ -85,16 +97,15 @@ impl<'a> Objects<'a> {
             let is_backed = pointed_at.contains(&*fault.component) || awaited.contains(&fault.component);
             let mut weight = match fault.gravity {
                 Gravity::Early if has_sure_one && fault.waits_for.is_empty() => continue,
-                Gravity::Early => DOUBT * DOUBT,
-                Gravity::Latent | Gravity::Minor if is_backed => ENOUGH,
+                Gravity::Early => STARTING,
+                Gravity::Latent | Gravity::Minor if is_backed => BACKED,
                 Gravity::Latent => continue,
                 Gravity::Minor => SOLID,
-                // A setting with no date may always have been so.
-                Gravity::Grave if !is_backed && fault.since.is_none() => DOUBT,
+                Gravity::Grave if !is_backed && fault.since.is_none() => UNDATED,
                 Gravity::Grave => 1.0,
             };
             if !is_backed && self.age(fault).is_some_and(|age| age > DAY_MS) {
-                weight *= DOUBT * DOUBT;
+                weight *= STALE;
             }
             findings.push(finding_of(fault, weight, window));
         }
@@ -113,6 +124,7 @@ fn finding_of(fault: &Fault, weight: f64, window: Window) -> Finding {
         signal: fault.signal(),
         name: fault.object.to_string(),
         strength: STRENGTH,
+        surprise: 0.0,
         weight,
         since: fault.since.unwrap_or(window.onset),
         detail: Detail::Object(Box::new(fault.clone())),

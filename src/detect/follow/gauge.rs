@@ -10,11 +10,14 @@ use crate::{
         analysis::Analysis,
         history::habit::Leap,
         metrics::track::Track,
-        thresholds::{AT_LIMIT, CLEAR, DOUBT, MOVED, SOLID},
+        thresholds::{AT_LIMIT, CLEAR, MOVED, SOLID, TELLING},
         time::timestamp,
     },
     record::{Detail, Finding, Gauge, Levels, OpeningPoints, Series, Shape, Signal},
 };
+
+/// A symptom is over within this share of its old level.
+const NEAR_OLD_LEVEL: f64 = 0.5;
 
 const KEPT_POINTS: usize = 60;
 const KEPT_SERIES: usize = 400;
@@ -45,7 +48,7 @@ fn gauge(track: &Track<'_>, before: f64, direction: f64, bar: f64) -> Gauge {
 /// A symptom is over once it is near its old level. Anything else drifts through the day, and is over once most of
 /// its move is gone.
 fn bar(track: &Track<'_>, before: f64, distance: f64) -> f64 {
-    let least = if track.meaning.signal.is_symptom() { DOUBT * before.abs() } else { ALMOST_OVER * distance };
+    let least = if track.meaning.signal.is_symptom() { NEAR_OLD_LEVEL * before.abs() } else { ALMOST_OVER * distance };
     least.max(MOVED * track.slack(before)).min(HALF_OVER * distance)
 }
 
@@ -134,11 +137,11 @@ impl Analysis {
         // has said which moves are strange.
         let heaviest = self.clear_about(causes).map(|finding| finding.weight).fold(0.0, f64::max);
         let counts = |finding: &&Finding| {
-            finding.signal.is_symptom() || self.leaps.is_empty() && finding.weight >= DOUBT * heaviest
+            finding.signal.is_symptom() || self.leaps.is_empty() && finding.weight >= TELLING * heaviest
         };
         let gauge_of = |finding: &Finding| {
             let levels = finding.levels()?;
-            of_finding(&self.track(levels)?, finding, levels)
+            of_finding(&self.track(finding)?, finding, levels)
         };
         let clear = self.clear_about(causes).filter(counts).chain(self.harm_to_victims(causes)).filter_map(gauge_of);
         self.leaps.iter().cloned().chain(clear).take(KEPT_SERIES).collect()

@@ -52,7 +52,7 @@ impl Analysis {
         };
         let (instrument, peak) = match finding.levels() {
             Some(levels) => {
-                let gauge = gauge::of_finding(&self.track(levels)?, finding, levels)?;
+                let gauge = gauge::of_finding(&self.track(finding)?, finding, levels)?;
                 let peak = (levels.during - gauge.before) * gauge.direction;
                 (Instrument::Gauge(gauge), peak)
             }

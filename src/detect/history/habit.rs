@@ -8,8 +8,14 @@ use crate::detect::{
     episode::Episode,
     metrics::track::Track,
     statistics::{median, quantile},
-    thresholds::{ANY_TIME, BEYOND, CLEAR, DAY_MS, DOUBT, FAR_BEYOND, HISTORY_MS, SLOT_MS, STRANGE, SUSTAINED},
+    thresholds::{ANY_TIME, BEYOND, CLEAR, DAY_MS, FAR_BEYOND, HISTORY_MS, SLOT_MS, STRANGE, SUSTAINED},
 };
+
+/// A move that does harm counts this many times.
+const FOR_HARM: f64 = 2.0;
+
+/// An earlier step of this share of the present one is a precedent for it.
+const PRECEDENT: f64 = 0.5;
 
 const SLOTS_A_DAY: i64 = DAY_MS / SLOT_MS;
 /// The last few hours, in slots.
@@ -113,7 +119,7 @@ impl<'a> Habit<'a> {
             return true;
         }
         let Some(now) = self.step(number) else { return false };
-        let is_precedent = |step: &&Step| is_same_time(step.number, number) && step.size() >= DOUBT * now.size();
+        let is_precedent = |step: &&Step| is_same_time(step.number, number) && step.size() >= PRECEDENT * now.size();
         now.size() > 0.0 && earlier.iter().filter(is_precedent).count() < SUSTAINED
     }
 
@@ -143,7 +149,7 @@ impl Leap<'_> {
     /// The logarithm of how many times `precedent` it is. It counts double where it does harm.
     fn beyond(&self, precedent: f64) -> f64 {
         let of_precedent = self.step.size() / precedent.max(f64::MIN_POSITIVE);
-        let for_harm = if self.habit.does_harm { 1.0 / DOUBT } else { 1.0 };
+        let for_harm = if self.habit.does_harm { FOR_HARM } else { 1.0 };
         for_harm * self.multiple.min(of_precedent).ln().max(0.0)
     }
 
@@ -177,7 +183,12 @@ impl Leap<'_> {
         let first = track.times.partition_point(|time| *time < number * SLOT_MS).saturating_sub(held - 1);
         let start = (first..=points.checked_sub(held)?).find(stays_out)?;
         let end = (start..points).find(stays_back).map(|back| track.times[back - 1]);
-        (start >= SUSTAINED).then(|| Episode { start: track.times[start], end, strength: CLEAR + strangeness })
+        (start >= SUSTAINED).then(|| Episode {
+            start: track.times[start],
+            end,
+            strength: CLEAR + strangeness,
+            is_nameless: false,
+        })
     }
 }
 

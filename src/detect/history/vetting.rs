@@ -13,11 +13,14 @@ use crate::{
         follow::gauge,
         metrics::track::Track,
         statistics::{jitter, median},
-        thresholds::{CLOSE, DAY_MS, HARMLESS, MIN_BASELINE, SLOT_MS, STRANGE},
+        thresholds::{DAY_MS, HARMLESS, MIN_BASELINE, SLOT_MS, STRANGE},
         time::Period,
     },
     record::Gauge,
 };
+
+/// A series with this share of a strangeness is nearly as strange.
+const NEARLY: f64 = 0.75;
 
 /// In a long reading, a leap is looked for in this many of the last slots.
 const RECENT_SLOTS: i64 = 12;
@@ -92,7 +95,7 @@ pub(crate) fn suspects(candidates: Vec<Doubtful<'_>>) -> Vec<Vec<Doubtful<'_>>> 
     }
     let looks_wrong = |own: &Vec<Doubtful<'_>>| {
         own.iter().any(|candidate| candidate.sighting.is_some() || holds_a_day(&candidate.track))
-            || together(own.iter().map(|candidate| candidate.deviation)) >= CLOSE * STRANGE
+            || together(own.iter().map(|candidate| candidate.deviation)) >= NEARLY * STRANGE
     };
     by_component.into_values().filter(looks_wrong).collect()
 }
@@ -182,7 +185,7 @@ impl Vetted {
             return;
         }
         let Some(episode) = leaps[0].episode(strangeness) else { return };
-        let telling = leaps.iter().take_while(|leap| leap.strangeness() >= CLOSE * leaps[0].strangeness());
+        let telling = leaps.iter().take_while(|leap| leap.strangeness() >= NEARLY * leaps[0].strangeness());
         self.leaps.extend(telling.map(|leap| (episode.start, gauge::of_leap(leap))));
         self.episodes.push(episode);
     }

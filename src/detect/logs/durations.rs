@@ -116,6 +116,7 @@ impl<'a> Durations<'a> {
             signal: Signal::Latency,
             name: component.to_owned(),
             strength: multiple.log2(),
+            surprise: 0.0,
             weight: 0.0,
             since: timestamp(example.time),
             detail: Detail::Durations {

@@ -1,6 +1,6 @@
-//! Finds the log patterns that are new, far more frequent, slower or gone since the onset.
+//! Finds the log patterns that are new, far more frequent, slower or gone since the onset, at any level.
 
-use std::{borrow::Borrow, cmp::Reverse};
+use std::{borrow::Borrow, cmp::Reverse, collections::BTreeSet};
 
 use super::{
     Complaint, Log, MAX_STRENGTH,
@@ -12,7 +12,8 @@ use crate::{
         buckets,
         episode::MIN_POINTS,
         follow::sign::unmasked_words,
-        thresholds::{CLEAR, DOUBT, MISSED, MOVED, SOLID},
+        surprise::{self, SURPRISING},
+        thresholds::{CLEAR, MISSED, MOVED, PAUSE_MS, SOLID},
         time::{Period, timestamp},
         weight::{self, Surge},
     },
@@ -22,6 +23,14 @@ use crate::{
 
 /// Of one log, the most frequent complaints are asked whom they are about.
 const NAMED_PATTERNS: usize = 30;
+/// Of the patterns of one log that complain of nothing, this many of the most surprising are findings.
+const SURPRISING_PATTERNS: usize = 10;
+/// A count that has been zero so far is taken to be this, since one line would not have been much of a surprise.
+const HALF_A_LINE: f64 = 0.5;
+/// The most that a step which is no longer logged weighs. It may only be that nobody calls it.
+const VANISHED: f64 = 0.5;
+/// A stop weighs this much if nothing was logged after it, and otherwise as little as a start.
+const LAST_WORDS: f64 = 0.6;
 
 /// What every pattern of a log is compared over.
 pub(crate) struct Comparison<'a> {
@@ -48,6 +57,8 @@ pub(crate) fn of(log: &Log<'_>, comparison: &Comparison<'_>) -> Vec<Finding> {
         findings.extend(durations.finding(log.component, comparison.window, |line| divided.quote(line)));
     }
     findings.extend(divided.restarted());
+    findings.extend(divided.stopped());
+    findings.extend(divided.surprising_routine());
     findings
 }
 
@@ -89,6 +100,8 @@ struct DividedLog<'a> {
     has_baseline: bool,
     /// Its lines of familiar work during the incident, for each before it.
     work: f64,
+    /// The patterns that it logged just once before the onset. They say how often it comes up with a new one.
+    seen_once: usize,
 }
 
 impl<'a> DividedLog<'a> {
@@ -96,14 +109,24 @@ impl<'a> DividedLog<'a> {
         let onset = comparison.window.onset.as_millisecond();
         let end = comparison.window.end.as_millisecond();
         let last = log.lines.iter().map(|line| line.time).filter(|time| *time <= end).max().unwrap_or(end);
-        let mut divided =
-            Self { log, comparison, onset, end, all: Counts::default(), last, has_baseline: false, work: 0.0 };
+        let mut divided = Self {
+            log,
+            comparison,
+            onset,
+            end,
+            all: Counts::default(),
+            last,
+            has_baseline: false,
+            work: 0.0,
+            seen_once: 0,
+        };
         divided.all = divided.count(log.lines);
 
         let mut routine = Counts::default();
         let mut familiar = 0;
         for lines in &log.routine {
             let Counts { before, during } = divided.count(lines);
+            divided.seen_once += usize::from(before == 1);
             routine.before += before;
             routine.during += during;
             if before > 0 {
@@ -145,10 +168,57 @@ impl<'a> DividedLog<'a> {
             signal,
             name: self.log.component.to_owned(),
             strength: MOVED.log2(),
+            surprise: self.surprise(Counts { before, during }),
             weight: 0.0,
             since: timestamp(example.time.max(self.onset)),
             detail: Detail::Log { before, during, example: quote, words, call, over_time },
         }
+    }
+
+    /// How unlike the log's past it is for a pattern to have these counts.
+    fn surprise(&self, Counts { before, during }: Counts) -> f64 {
+        let during = during as f64;
+        if before == 0 {
+            // With no past at all, the incident is taken to be as long as one.
+            let has_past = self.comparison.logged.first < self.onset;
+            let new_by_chance = (self.seen_once as f64 + HALF_A_LINE) * if has_past { self.exposure() } else { 1.0 };
+            return surprise::of_distance(during / new_by_chance.max(HALF_A_LINE));
+        }
+        // Lines come in bursts, so a count strays by more than its square root.
+        let expected = self.expected(before);
+        surprise::of_distance((during - expected).abs() / (expected.sqrt() + expected / MOVED))
+    }
+
+    /// Whether no log reaches back before the onset, though this one is never quiet for long. Every line would be new.
+    fn lacks_its_past(&self) -> bool {
+        const STRETCHES: i64 = 8;
+        let first = self.comparison.logged.first;
+        let stretch = ((self.end - first) / STRETCHES).max(1);
+        let lines = self.log.routine.iter().flatten().filter(|line| line.time < self.end);
+        first >= self.onset
+            && BTreeSet::from_iter(lines.map(|line| (line.time - first) / stretch)).len() as i64 >= STRETCHES
+    }
+
+    /// The lines that complain of nothing, and that are new or far more frequent.
+    fn surprising_routine(&self) -> Vec<Finding> {
+        if self.lacks_its_past() {
+            return Vec::new();
+        }
+        let mut surprising: Vec<(f64, &Vec<&LogLine>)> = Vec::new();
+        for lines in &self.log.routine {
+            let counts = self.count(lines);
+            let is_more = counts.before == 0 || counts.during as f64 >= MOVED * self.expected(counts.before);
+            let surprise = self.surprise(counts);
+            if is_more && surprise >= SURPRISING {
+                surprising.push((surprise, lines));
+            }
+        }
+        surprising.sort_by(|(a, _), (b, _)| b.total_cmp(a));
+        let finding = |(surprise, lines): (f64, &Vec<&LogLine>)| {
+            let first = lines.iter().filter(|line| self.holds(line.time)).min_by_key(|line| line.time)?;
+            Some(Finding { weight: weight::of_surprise(surprise), ..self.finding(Signal::Other, lines, first, None) })
+        };
+        surprising.into_iter().take(SURPRISING_PATTERNS).filter_map(finding).collect()
     }
 
     /// A complaint that is new, or far more frequent than before. `rank` is its place among them by frequency.
@@ -206,8 +276,8 @@ impl<'a> DividedLog<'a> {
     fn expected(&self, before: usize) -> f64 {
         match self.growth_of_work() {
             // Ten times the work brings ten times its everyday errors, and some that were too rare to have been seen.
-            Some(growth) => (before as f64).max(0.5) * self.exposure() * growth,
-            None => (before as f64 * self.exposure()).max(0.5),
+            Some(growth) => (before as f64).max(HALF_A_LINE) * self.exposure() * growth,
+            None => (before as f64 * self.exposure()).max(HALF_A_LINE),
         }
     }
 
@@ -250,7 +320,7 @@ impl<'a> DividedLog<'a> {
         let was_routine = 2 * (self.onset - example.time) <= self.onset - began;
         (during == 0 && was_routine && self.has_baseline && expected >= MISSED).then(|| Finding {
             strength: expected.sqrt().log2().min(CLEAR),
-            weight: DOUBT * expected / (expected + MISSED),
+            weight: VANISHED * expected / (expected + MISSED),
             ..self.finding(Signal::Errors, lines, example, None)
         })
     }
@@ -263,5 +333,17 @@ impl<'a> DividedLog<'a> {
         let starts: Vec<&LogLine> = self.log.starts.iter().map(|(line, _)| *line).collect();
         let example = starts.iter().find(|line| self.holds(line.time))?;
         Some(Finding { weight: SOLID, ..self.finding(Signal::Restarts, &starts, example, None) })
+    }
+
+    /// A process that says it is stopping. A deploy does that too, and then goes on to log its work.
+    fn stopped(&self) -> Option<Finding> {
+        let stops = &self.log.stops;
+        let last = stops.iter().filter(|line| self.holds(line.time)).max_by_key(|line| line.time)?;
+        if !self.log.tells_of_restarts || self.count(stops).before > 0 {
+            return None;
+        }
+        let weight = if self.last - last.time <= PAUSE_MS { LAST_WORDS } else { SOLID };
+        let first = stops.iter().min_by_key(|line| line.time)?;
+        Some(Finding { weight, ..self.finding(Signal::Availability, stops, first, None) })
     }
 }

@@ -6,7 +6,9 @@ pub(super) mod patterns;
 pub(super) mod skeleton;
 pub(super) mod status;
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::LazyLock};
+
+use regex::Regex;
 
 use self::{durations::Durations, patterns::LINE_BYTES};
 use super::{
@@ -16,7 +18,7 @@ use super::{
     time::{Period, seconds_with_lines},
 };
 use crate::{
-    config::{Product, Rules},
+    config::{Pattern, Product, Rules},
     record::{LogLine, Signal, Window, clip},
     system::callee::{listening_port, tells_of_failed_call},
 };
@@ -25,6 +27,13 @@ use crate::{
 pub(super) const MAX_STRENGTH: f64 = 5.0;
 /// A start-up is told in a few lines, among this many rare patterns.
 const RARE_PATTERNS: usize = 500;
+
+/// What a process says as it stops.
+static STOPPING: LazyLock<Regex> = LazyLock::new(|| {
+    Pattern::built_in(
+        r"\bsig(term|kill|quit|abrt)\b|\bshutting down\b|\bshut ?down (complete|request|initiated|signal)",
+    )
+});
 
 /// The patterns in one component's log.
 pub(super) struct Log<'a> {
@@ -36,6 +45,8 @@ pub(super) struct Log<'a> {
     pub(super) durations: Vec<Durations<'a>>,
     /// The lines that it wrote on starting to listen, each with the port.
     pub(super) starts: Vec<(&'a LogLine, u16)>,
+    /// The lines in which it says that it is stopping.
+    pub(super) stops: Vec<&'a LogLine>,
     /// False in a cluster, which says whether a pod was restarted or is merely new. A line about a start does not.
     pub(super) tells_of_restarts: bool,
 }
@@ -75,9 +86,10 @@ impl<'a> Log<'a> {
             }
         }
         let durations = routine.iter().filter_map(|lines| Durations::new(lines)).collect();
-        let rare = routine.iter().filter(|lines| lines.len() < episode::MIN_POINTS).take(RARE_PATTERNS).flatten();
-        let starts = rare.filter_map(|line| Some((*line, listening_port(clip(&line.text, LINE_BYTES))?))).collect();
-        Self { component, lines, complaints, routine, durations, starts, tells_of_restarts: true }
+        let rare = || routine.iter().filter(|lines| lines.len() < episode::MIN_POINTS).take(RARE_PATTERNS).flatten();
+        let starts = rare().filter_map(|line| Some((*line, listening_port(clip(&line.text, LINE_BYTES))?))).collect();
+        let stops = rare().copied().filter(|line| STOPPING.is_match(clip(&line.text, LINE_BYTES))).collect();
+        Self { component, lines, complaints, routine, durations, starts, stops, tells_of_restarts: true }
     }
 
     fn error_lines(&self) -> impl Iterator<Item = &LogLine> {
@@ -116,7 +128,7 @@ impl<'a> Log<'a> {
         }
         let log_end = self.lines.iter().map(|line| line.time).max()?;
         let is_over = (log_end - end) as f64 > MISSED * lasted as f64 / events;
-        Some(Episode { start, end: is_over.then_some(end), strength: CLEAR })
+        Some(Episode { start, end: is_over.then_some(end), strength: CLEAR, is_nameless: false })
     }
 
     /// Errors as a share of what was logged. The lines of one second are one event, since one failure writes several.
@@ -147,6 +159,7 @@ impl<'a> Log<'a> {
             start: self.error_times().filter(|time| *time >= in_buckets.start).min()?,
             end: in_buckets.end.map(|end| end + width),
             strength: in_buckets.strength.min(MAX_STRENGTH),
+            is_nameless: false,
         })
     }
 
@@ -159,6 +172,7 @@ impl<'a> Log<'a> {
             start,
             end: None,
             strength: CLEAR,
+            is_nameless: false,
         })
     }
 

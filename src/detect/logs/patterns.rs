@@ -56,6 +56,7 @@ pub(crate) fn words_of_line(line: &str) -> Vec<String> {
 }
 
 /// The places of the lines of each pattern.
+#[cfg(test)]
 pub(crate) fn group_lines(lines: &[LogLine]) -> Vec<Vec<u32>> {
     group(lines).into_iter().map(|group| group.lines).collect()
 }

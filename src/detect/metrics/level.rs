@@ -5,6 +5,7 @@ use crate::{
     detect::{
         blips,
         statistics::{jitter, lowest, median, median_step, quantile, sigma},
+        surprise::has_a_past,
         thresholds::{AT_LIMIT, CLEAR, DAY_MS, LAG_MS, MIN_BASELINE, MOVED, SLOT_MS, SUSTAINED},
         time::timestamp,
     },
@@ -23,9 +24,8 @@ struct Move {
 
 /// `None` where either side of the onset has too few points to compare. Its weight is given later, beside the others.
 pub(crate) fn finding(track: &Track<'_>, window: Window) -> Option<Finding> {
-    let onset = track.times.partition_point(|time| *time < window.onset.as_millisecond());
-    let end = track.times.partition_point(|time| *time <= window.end.as_millisecond()).max(onset);
-    if onset < SUSTAINED || end == onset {
+    let (onset, end) = places(track, window);
+    if !has_a_past(track.values.len(), onset) || end == onset {
         return None;
     }
     let values = &track.values[..end];
@@ -34,9 +34,9 @@ pub(crate) fn finding(track: &Track<'_>, window: Window) -> Option<Finding> {
     let mut step = steps.max_by(|a, b| a.noise_multiple.total_cmp(&b.noise_multiple))?;
     step.since += from;
     let found = if step.noise_multiple > MOVED {
-        step
+        at_limit(track, &step).unwrap_or(step)
     } else {
-        climb(track, values, onset).or_else(|| standing(track, &step)).unwrap_or(step)
+        climb(track, values, onset).or_else(|| at_limit(track, &step)).unwrap_or(step)
     };
     let Move { before, during, noise_multiple, since, shape } = found;
     during.is_finite().then(|| Finding {
@@ -44,15 +44,22 @@ pub(crate) fn finding(track: &Track<'_>, window: Window) -> Option<Finding> {
         signal: track.meaning.signal,
         name: track.series.name.clone(),
         strength: if noise_multiple > MOVED { noise_multiple.log2() * track.trust() } else { 0.0 },
+        surprise: 0.0,
         weight: 0.0,
         since: timestamp(track.times[since]),
         detail: Detail::Level(Levels { before, during, scale: track.scale, shape, series: track.index }),
     })
 }
 
+/// The places of the incident's first point, and of the one after its last.
+pub(super) fn places(track: &Track<'_>, window: Window) -> (usize, usize) {
+    let onset = track.times.partition_point(|time| *time < window.onset.as_millisecond());
+    (onset, track.times.partition_point(|time| *time <= window.end.as_millisecond()).max(onset))
+}
+
 /// Over days a series has its peaks and its jobs, so a step is then held against the hours before it, as a live
 /// reading would have them.
-fn baseline_start(track: &Track<'_>, onset: usize) -> usize {
+pub(crate) fn baseline_start(track: &Track<'_>, onset: usize) -> usize {
     const POINTS: usize = 60;
     let began = track.times[onset];
     if began - track.times[0] <= DAY_MS {
@@ -69,7 +76,7 @@ fn step(track: &Track<'_>, values: &[f64], onset: usize, direction: f64) -> Move
     let distance = sustained(&away[onset..], median_step(&track.times));
     // A cause begins before its symptom. Its first points are then no part of the baseline.
     let has_begun = |away: f64| away > (distance / 10.0).max(MOVED * noise);
-    let late_baseline = &away[(onset / 2).max(SUSTAINED)..onset];
+    let late_baseline = &away[(onset / 2).max(SUSTAINED).min(onset)..onset];
     let early = late_baseline.iter().rev().take_while(|away| has_begun(**away)).count();
     let began = if has_begun(away[onset]) { onset - early } else { onset };
     let since = began + away[began..].iter().position(|away| *away >= distance / 2.0).unwrap_or(0);
@@ -116,11 +123,17 @@ fn climb(track: &Track<'_>, values: &[f64], onset: usize) -> Option<Move> {
     (noise_multiple > MOVED).then_some(Move { before, during, noise_multiple, since, shape: Shape::Climb })
 }
 
-/// A resource that is at its limit, although that is nothing new.
-fn standing(track: &Track<'_>, step: &Move) -> Option<Move> {
+/// A resource at its limit is a clear finding, however restless it was before, and even if that is nothing new.
+fn at_limit(track: &Track<'_>, step: &Move) -> Option<Move> {
+    const FAR_FROM_IT: f64 = 0.25;
     if !track.is_at_limit(step.during) {
         return None;
     }
+    let noise_multiple = step.noise_multiple.max(CLEAR.exp2());
+    let had_room = (step.during - step.before).abs() >= FAR_FROM_IT * track.scale.full?;
+    if had_room || step.noise_multiple > MOVED {
+        return Some(Move { noise_multiple, ..*step });
+    }
     let since = track.values.iter().position(|value| track.is_at_limit(*value))?;
-    Some(Move { noise_multiple: CLEAR.exp2(), since, shape: Shape::Standing, ..*step })
+    Some(Move { noise_multiple, since, shape: Shape::Standing, ..*step })
 }

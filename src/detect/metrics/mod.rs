@@ -6,3 +6,4 @@ pub(super) mod peers;
 pub(super) mod related;
 pub(super) mod rollouts;
 pub(super) mod track;
+pub(super) mod unexplained;

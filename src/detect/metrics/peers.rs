@@ -21,27 +21,27 @@ pub(crate) fn usual_stray(all: &[Series], related: &[Related]) -> Vec<f64> {
         let is_level = related.meaning.is_some_and(|meaning| !meaning.events);
         if is_level
             && series.values.len() < LONG
-            && let Some(stray) = early_stray(series)
+            && let Some(stray) = stray_of(series)
         {
             strays.entry(&series.metric).or_default().push(stray);
         }
     }
     strays.retain(|_, peers| peers.len() >= PEERS);
+    // A fault touches few components, so the middle one is taken to be calm.
     let typical: HashMap<&str, f64> =
-        strays.into_iter().map(|(metric, mut peers)| (metric, quantile(&mut peers, 0.75) / MOVED)).collect();
+        strays.into_iter().map(|(metric, mut peers)| (metric, median(&mut peers) / MOVED)).collect();
     // The longer a series, the more it speaks for itself.
     let lent = |series: &Series| (MIN_POINTS as f64 / series.values.len() as f64).min(1.0);
     all.iter().map(|series| typical.get(&*series.metric).map_or(0.0, |typical| typical * lent(series))).collect()
 }
 
-/// How far above its median a series went before any incident is likely to have begun, as a multiple of that median.
-fn early_stray(series: &Series) -> Option<f64> {
-    let early = &series.values[..series.values.len() * 3 / 5];
-    let mut early: Vec<f64> = early.iter().copied().filter(|value| value.is_finite()).collect();
+/// How far above its median a series went, as a multiple of that median.
+fn stray_of(series: &Series) -> Option<f64> {
+    let mut values: Vec<f64> = series.points().map(|(_, value)| value).collect();
     // One that only rises may be a counter.
-    if early.is_sorted() {
+    if values.is_sorted() {
         return None;
     }
-    let usual = median(&mut early);
-    (usual > 0.0).then(|| quantile(&mut early, 1.0) / usual - 1.0)
+    let usual = median(&mut values);
+    (usual > 0.0).then(|| quantile(&mut values, 1.0) / usual - 1.0)
 }

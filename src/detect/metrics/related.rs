@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use crate::{
-    config::{Meaning, Rules},
+    config::{Meaning, Rules, words},
     detect::thresholds::SUSTAINED,
     record::{Series, Signal},
 };
@@ -13,6 +13,8 @@ use crate::{
 pub(crate) struct Related {
     /// `None` for a series that says nothing about health.
     pub(crate) meaning: Option<Meaning>,
+    /// It has no meaning because its name is that of a limit, a version or the like, and no rule of the user's says so.
+    pub(crate) is_setting: bool,
     /// For a new instance, the same series of an older one, whose past stands in for its own.
     pub(crate) predecessor: Option<usize>,
     /// For errors and availability, the requests that they are a share of.
@@ -35,9 +37,10 @@ pub(crate) fn of(all: &[Series], rules: Rules<'_>) -> Vec<Related> {
     let mut related = Vec::with_capacity(all.len());
     let mut limits = Vec::new();
     for (at, series) in all.iter().enumerate() {
-        let (meaning, limit_of) = rules.read(&series.metric);
+        let (meaning, limit_of) = rules.read(own_metric(series));
         related.push(Related {
             meaning,
+            is_setting: meaning.is_none() && !rules.leaves_out(&series.metric),
             is_level: meaning.is_some_and(|meaning| meaning.is_stated),
             ..Related::default()
         });
@@ -49,6 +52,15 @@ pub(crate) fn of(all: &[Series], rules: Rules<'_>) -> Vec<Related> {
     find_requests(all, &mut related);
     find_predecessors(all, &mut related);
     related
+}
+
+/// In `cart_node-cpu` the node is what cart runs on. In `node-7_node-cpu` it is the component itself.
+fn own_metric(series: &Series) -> &str {
+    let of_machine = series.metric.split_once('-').filter(|(machine, _)| ["node", "host"].contains(machine));
+    match of_machine {
+        Some((machine, rest)) if words(&series.component).split(' ').any(|word| word == machine) => rest,
+        _ => &series.metric,
+    }
 }
 
 /// A limit belongs to the series of its resource that come near it and never pass it, so that units cannot differ.

@@ -42,6 +42,12 @@ impl<'a> Track<'a> {
         Some(track)
     }
 
+    /// For a series whose name says that it is no measure of health, such as a limit. It may still be surprising.
+    pub(crate) fn of_setting(index: usize, all: &'a [Series], related: &[Related]) -> Option<Self> {
+        let related = Some(related[index]).filter(|related| related.is_setting)?;
+        Self::plain(index, all, Related { meaning: Some(Meaning::UNKNOWN), ..related })
+    }
+
     pub(crate) fn points(&self) -> impl Iterator<Item = (i64, f64)> {
         self.times.iter().copied().zip(self.values.iter().copied())
     }

@@ -196,6 +196,7 @@ fn finding(
         signal: if matches!(measure, Measure::OwnTime | Measure::Transit) { Signal::Latency } else { Signal::Errors },
         name: name.to_owned(),
         strength: 0.0,
+        surprise: 0.0,
         weight: 0.0,
         since: start,
         detail: Detail::Spans {

@@ -5,13 +5,15 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use crate::{
+    cause::Contest,
     detect::Analysis,
     reasoner::{Step, Task},
-    record::{Finding, SourceRecord, clip},
+    record::{Answered, Candidate, Finding, Look, SourceRecord, clip},
 };
 
 /// The most components in any one list.
 const COMPONENTS: usize = 12;
+const CANDIDATES: usize = 3;
 
 /// The question, or the hypothesis and the symptom.
 pub(super) fn goal(task: &Task) -> Vec<Value> {
@@ -42,6 +44,39 @@ fn finding(analysis: &Analysis, component: &str) -> Value {
         line["errors_name"] = json!(named);
     }
     line
+}
+
+/// What the checks say of the likeliest candidates, after all that the fork has fetched.
+pub(super) fn checks(task: &Task) -> Vec<Value> {
+    let Some(analysis) = task.baseline() else { return Vec::new() };
+    let line = |candidate: &Candidate| {
+        let (speaks_for, against): (Vec<_>, Vec<_>) =
+            candidate.telling_answers().partition(|answer| answer.effect > 0.0);
+        let sentences =
+            |answers: Vec<&Answered>| Vec::from_iter(answers.into_iter().map(|answer| answer.sentence.clone()));
+        json!({ "candidate": candidate.component, "for": sentences(speaks_for), "against": sentences(against) })
+    };
+    Contest::new(analysis).causes.into_iter().take(CANDIDATES).map(line).collect()
+}
+
+/// The closer looks that could settle a check, and that the fork has not taken.
+pub(super) fn open_looks(task: &Task, done: &[Step]) -> Option<Value> {
+    let taken: Vec<(Look, &str)> = done.iter().flat_map(Step::looks).collect();
+    let mut open = Contest::new(task.baseline()?).open_looks(task.hypothesis(), task.fork);
+    open.retain(|look| !taken.contains(look));
+    open.truncate(task.looks_left);
+    let probe = |(look, component): &(Look, &str)| json!({ "kind": kind_of(*look), "component": component });
+    (!open.is_empty()).then(|| json!({ "worth_fetching": Vec::from_iter(open.iter().map(probe)) }))
+}
+
+fn kind_of(look: Look) -> &'static str {
+    match look {
+        Look::Others => "others",
+        Look::Parts => "parts",
+        Look::Finer => "finer",
+        Look::Logs => "wholelog",
+        Look::Traces => "slowest",
+    }
 }
 
 pub(super) fn source(source: &SourceRecord) -> Value {

@@ -18,8 +18,9 @@ const QUOTING: &str = "Each statement is one sentence with evidence. A quote is 
 const PLAN_PROBES: &str = "Plan read-only probes that test the hypothesis, if there is one, and lead to the cause. A \
     hypothesis is a lead, not an answer to defend. The findings say what moved, and blame nobody. Probes take a \
     component: `metrics` shows which series moved, `logs` new errors, `traces` lost time, `changes` recent deploys, \
-    `calls` its neighbours, `objects` its faults in Kubernetes. A live server also gives `parts` (by route or \
-    instance), `finer` (the exact onset), `wholelog` and `slowest` (traces). Empty `signals` means all. `search` \
+    `calls` its neighbours, `objects` its faults in Kubernetes. A live server also gives `others` (its other \
+    metrics), `parts` (by route or instance), `finer` (the exact onset), `wholelog` and `slowest` (traces); \
+    `worth_fetching` lists those that could settle a check. Empty `signals` means all. `search` \
     takes a query and reads runbooks. Word each question neutrally, without the hypothesis.";
 const PLAN_SEARCHES: &str = "Split the question into as few subtasks as it needs. Each has `search` probes, whose \
     query is a few words that a runbook would use. Set `component` to null.";
@@ -82,8 +83,10 @@ pub(super) fn plan(task: &Task, done: &[Step], max_rounds: u32) -> Prompt {
     let mut lines = data::goal(task);
     lines.extend(findings.by_ref().take(3));
     lines.extend(tools.iter().map(|tool| json!(tool)));
+    lines.extend(data::open_looks(task, done));
     lines.extend(done.iter().rev().flat_map(data::statements));
     lines.extend(done.iter().map(|step| json!({ "done": step.subtask.id, "probes": step.subtask.probes })));
+    lines.extend(data::checks(task));
     lines.extend(done.iter().rev().flat_map(data::unquoted_sources));
     lines.extend(findings);
 
@@ -109,6 +112,7 @@ fn probe_kinds(analysis: &Analysis) -> Vec<&'static str> {
         ("changes", analysis.knows_changes()),
         ("calls", true),
         ("objects", telemetry.examined.is_some()),
+        ("others", can_look_closer),
         ("parts", can_look_closer),
         ("finer", can_look_closer),
         ("wholelog", can_look_closer),
@@ -138,6 +142,7 @@ pub(super) fn synthesis(task: &Task, done: &[Step]) -> Prompt {
     };
     let mut lines = data::goal(task);
     lines.extend(done.iter().flat_map(|step| &step.statements).map(|statement| json!({ "finding": statement })));
+    lines.extend(data::checks(task));
     lines.extend(data::findings(task).into_iter().take(5));
     lines.extend(done.iter().flat_map(data::unquoted_sources));
 

@@ -1,10 +1,10 @@
 //! Finds, among the statements that a fork has verified, those that its conclusion can cite.
 
 use super::inquiry::Inquiry;
-use crate::{
-    detect::thresholds::DOUBT,
-    record::{Candidate, Content, Document, Finding, ProbeStatus, SourceRecord, Statement, Tool},
-};
+use crate::record::{Candidate, Content, Document, Finding, ProbeStatus, SourceRecord, Statement, Tool};
+
+/// A finding with under this share of the lead's weight is too faint to confirm it.
+const CONFIRMS: f64 = 0.25;
 
 /// The most things on the cause, beside its own evidence, that become claims.
 const SUPPORTING: usize = 3;
@@ -81,7 +81,7 @@ impl<'a> Facts<'a> {
 /// Traffic, host load and the like move with almost any incident, so they confirm none. Nor does a faint move.
 fn is_telling(document: &Document, lead: &Finding) -> bool {
     match &document.content {
-        Content::Moved(finding) => !finding.is_incidental() && finding.weight >= DOUBT * DOUBT * lead.weight,
+        Content::Moved(finding) => !finding.is_incidental() && finding.weight >= CONFIRMS * lead.weight,
         Content::Changed(_) => true,
         _ => false,
     }

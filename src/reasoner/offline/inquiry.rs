@@ -1,15 +1,18 @@
-//! Chooses a fork's probes: first those that test its hypothesis, then those that follow the lead to a cause.
+//! Chooses a fork's probes: first the closer looks that could change the verdict, then those that test its hypothesis,
+//! and last those that follow the lead to a cause.
 
 use crate::{
     cause::{Contest, Outcome},
     config::Hypothesis,
     detect::Analysis,
-    reasoner::{Plan, Step, Subtask},
-    record::{Candidate, Look, Probe, Signal, SourceRecord, Tool, listed},
+    reasoner::{Plan, Step, Subtask, Task},
+    record::{Candidate, Look, Probe, Signal, SourceRecord, listed},
 };
 
 /// How many components a hypothesis with no lead is checked on, and how many callees of a cause.
 const NEIGHBOURS: usize = 3;
+/// After this many looks a fork weighs again, since the rest may no longer be needed.
+const LOOKS_A_ROUND: usize = 4;
 
 pub(super) struct Inquiry<'a> {
     pub(super) analysis: &'a Analysis,
@@ -17,12 +20,14 @@ pub(super) struct Inquiry<'a> {
     pub(super) done: &'a [Step],
     pub(super) contest: Contest<'a>,
     pub(super) outcome: Outcome<'a>,
+    task: &'a Task,
 }
 
 impl<'a> Inquiry<'a> {
-    pub(super) fn new(analysis: &'a Analysis, hypothesis: Option<&'a Hypothesis>, done: &'a [Step]) -> Self {
+    pub(super) fn new(analysis: &'a Analysis, task: &'a Task, done: &'a [Step]) -> Self {
         let contest = Contest::new(analysis);
-        Self { analysis, hypothesis, done, outcome: contest.follow(hypothesis), contest }
+        let hypothesis = task.hypothesis();
+        Self { analysis, hypothesis, done, outcome: contest.follow(hypothesis), contest, task }
     }
 
     /// Where the hypothesis is tested: where its search leads or, with no lead, where it would have to show.
@@ -60,7 +65,14 @@ impl<'a> Inquiry<'a> {
 
     pub(super) fn plan(&self) -> Plan {
         let mut next = PlanBuilder { done: self.done, subtasks: Vec::new() };
-        if self.done.is_empty() {
+        if self.done.iter().all(|step| step.looks().next().is_some()) {
+            let looks = self.next_looks();
+            if !looks.is_empty() {
+                for (look, component) in looks {
+                    next.ask(closer_look(look, component), None);
+                }
+                return Plan::new(next.subtasks).and_plan_again();
+            }
             for component in self.scope() {
                 next.ask(self.first_look(component), None);
             }
@@ -83,33 +95,19 @@ impl<'a> Inquiry<'a> {
             let text = format!("Did {} change on what {component} calls?", lead.signal.noun());
             next.ask(Question { text, probes }, previous);
         }
-        let looks = self.closer_looks(cause);
-        if !looks.is_empty() {
-            next.ask(Question { text: format!("What does a closer look at {component} show?"), probes: looks }, None);
-        }
         Plan::new(next.subtasks)
     }
 
-    /// Where the fault is within the cause and, if it has rivals, exactly when it began.
-    fn closer_looks(&self, cause: &Candidate) -> Vec<Probe> {
-        let component = &cause.component;
-        let telemetry = &self.analysis.telemetry;
-        let moved = || self.analysis.moved(component);
-        let mut looks = Vec::new();
-        if moved().any(|finding| finding.levels().is_some()) {
-            looks.push(Look::Parts);
-            if self.contest.sides.len() > 1 {
-                looks.push(Look::Finer);
-            }
-        }
-        if moved().all(|finding| finding.tool() != Tool::Logs) {
-            looks.push(Look::Logs);
-        }
-        if moved().any(|finding| finding.signal == Signal::Latency) && telemetry.spans.contains_key(component) {
-            looks.push(Look::Traces);
-        }
-        looks.retain(|look| telemetry.closer.offers(*look, component));
-        looks.into_iter().map(|look| Probe::Closer { component: component.clone(), look }).collect()
+    /// The most valuable open looks that the fork has not taken. A server that did not answer is not asked again.
+    fn next_looks(&self) -> Vec<(Look, &'a str)> {
+        let taken: Vec<(Look, &str)> = self.done.iter().flat_map(Step::looks).collect();
+        let closer = &self.analysis.telemetry.closer;
+        let failed: Vec<Look> =
+            taken.iter().filter(|(look, name)| closer.given(*look, name).is_none()).map(|(look, _)| *look).collect();
+        let mut open = self.contest.open_looks(self.hypothesis, self.task.fork);
+        open.retain(|asked| !taken.contains(asked) && !failed.contains(&asked.0));
+        open.truncate(self.task.looks_left.min(LOOKS_A_ROUND));
+        open
     }
 
     fn first_look(&self, component: &str) -> Question {
@@ -176,6 +174,11 @@ impl<'a> Inquiry<'a> {
             self.scope().into_iter().map(|component| self.first_look(component).probes).collect();
         self.done.iter().filter(move |step| tests.contains(&step.subtask.probes)).flat_map(|step| &step.sources)
     }
+}
+
+fn closer_look(look: Look, component: &str) -> Question {
+    let text = format!("What does a closer look at {} of {component} show?", look.noun());
+    Question { text, probes: vec![Probe::Closer { component: component.to_owned(), look }] }
 }
 
 fn distinct<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {

@@ -14,7 +14,7 @@ pub(crate) use self::wording::statement as offline_statement;
 use super::{Goal, Notes, Plan, Reasoner, ReasonerError, Research, Step, Synthesis, Task};
 use crate::record::{SourceRecord, Tool};
 
-/// Searches the whole system for the best explanation of a hypothesis' kind, and follows it to a cause. It answers a
+/// Searches the whole system for the best candidate of a hypothesis' kind, and follows it to a cause. It answers a
 /// question with the passages that match it best.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
@@ -35,7 +35,7 @@ impl Reasoner for OfflineReasoner {
 
     async fn plan(&self, task: &Task, done: &[Step]) -> Result<Plan, ReasonerError> {
         Ok(match &task.goal {
-            Goal::Diagnose(analysis) => Inquiry::new(analysis, task.hypothesis(), done).plan(),
+            Goal::Diagnose(analysis) => Inquiry::new(analysis, task, done).plan(),
             Goal::Answer(question) => question::plan(question, task.about.as_deref()),
         })
     }
@@ -50,7 +50,7 @@ impl Reasoner for OfflineReasoner {
 
     async fn synthesize(&self, task: &Task, done: &[Step]) -> Result<Synthesis, ReasonerError> {
         Ok(match &task.goal {
-            Goal::Diagnose(analysis) => verdict::synthesize(&Inquiry::new(analysis, task.hypothesis(), done)),
+            Goal::Diagnose(analysis) => verdict::synthesize(&Inquiry::new(analysis, task, done)),
             Goal::Answer(_) => question::synthesize(done),
         })
     }

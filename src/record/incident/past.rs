@@ -13,7 +13,7 @@ use crate::record::{AnomalyType, Incident};
 pub(crate) struct Imprint {
     /// The weight of each trouble, by its component and signal.
     pub(crate) troubles: BTreeMap<String, f64>,
-    /// By component, the score and the kind of its best explanation.
+    /// By component, the score and the kind of its best candidate.
     pub(crate) scores: BTreeMap<String, f64>,
     pub(crate) kinds: BTreeMap<String, AnomalyType>,
 }

@@ -89,6 +89,7 @@ impl Report {
             component: cause.component,
             summary,
             confidence: confidence.min(self.confidence_cap().0),
+            probability: fork.probability,
             reasoning: fork.reasoning.clone(),
             claim_ids: fork.claim_ids.clone(),
         });

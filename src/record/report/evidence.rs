@@ -82,6 +82,9 @@ pub struct Document {
     /// A hash of the points or the document behind it, which shows an edit that `raw_output` hides.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub digest: Option<String>,
+    /// A hash of all the component's data of this kind, where `digest` does not cover what the text says.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub data_digest: Option<String>,
     /// For a live source, the queries that it came from.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub queries: Vec<Query>,
@@ -146,6 +149,7 @@ impl Document {
             location: None,
             heading: None,
             digest: None,
+            data_digest: None,
             raw_output,
             queries: Vec::new(),
             origin: None,
@@ -175,7 +179,8 @@ impl Document {
     /// Documents with equal keys are one signal, however many forks read them. Advice and topology are none.
     pub(crate) fn independent_signal(&self) -> Option<(Tool, Option<Signal>)> {
         match (self.status, self.tool_name) {
-            _ if matches!(self.probe, Some(Probe::Closer { .. })) => None,
+            // These say where or when within a fault, and are no second sign of it.
+            _ if self.signal.is_none() && matches!(self.probe, Some(Probe::Closer { .. })) => None,
             (ProbeStatus::Found, Tool::Metrics) => Some((Tool::Metrics, self.signal)),
             (ProbeStatus::Found, tool @ (Tool::Logs | Tool::Traces | Tool::Changes | Tool::Cluster)) => {
                 Some((tool, None))

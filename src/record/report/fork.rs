@@ -53,6 +53,9 @@ pub struct ForkRecord {
     /// How sure it is of that.
     #[serde(default)]
     pub confidence: Option<Confidence>,
+    /// How likely the checks make it that this component is the cause, from 0 to 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub probability: Option<f64>,
     /// Why it ended as it did.
     #[serde(default)]
     pub reasoning: String,
@@ -107,6 +110,7 @@ impl ForkRecord {
             anomaly_type: None,
             component: None,
             confidence: None,
+            probability: None,
             reasoning: String::new(),
             claim_ids: Vec::new(),
             error: None,

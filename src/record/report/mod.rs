@@ -28,8 +28,8 @@ use super::{
 /// The version of the JSON report. Added fields do not raise it.
 pub(crate) const SCHEMA_VERSION: u32 = 1;
 
-/// Raise it with any change to what a probe answers for the same data, so that older reports still verify.
-pub(crate) const ANALYSIS: u32 = 2;
+/// Which design of the analysis wrote a report. Nothing in verification depends on it.
+pub(crate) const ANALYSIS: u32 = 3;
 
 /// Begins the note that lists the files which no reader took.
 pub(crate) const NOT_READ: &str = "Not read";
@@ -88,7 +88,7 @@ pub struct Report {
     pub severity: Severity,
     /// The primary fork's conclusion.
     pub root_cause: Option<RootCause>,
-    /// Faults that the root cause does not explain, and that are no rival explanations of its trouble.
+    /// Faults that the root cause does not explain, and that are no rival candidates of its trouble.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub other_faults: Vec<OtherFault>,
     /// Past incidents with like findings and a confirmed cause, the most similar first.
@@ -124,6 +124,9 @@ pub struct Report {
     pub verification: Verification,
     /// What the cycle cost.
     pub usage: Usage,
+    /// What weights are fitted on.
+    #[serde(skip)]
+    pub(crate) candidates: Vec<super::Candidate>,
     #[serde(skip)]
     pub(crate) trace: Vec<TraceStep>,
     #[serde(skip)]
@@ -177,7 +180,7 @@ impl Report {
 }
 
 /// The cause that the primary fork concluded.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct RootCause {
     /// Where the fault is.
@@ -186,6 +189,9 @@ pub struct RootCause {
     pub summary: String,
     /// How sure it is, after every cap.
     pub confidence: Confidence,
+    /// How likely the checks make it that this component is the cause, from 0 to 1. An older report has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub probability: Option<f64>,
     /// How the fork got there.
     pub reasoning: String,
     /// The claims that back it.
@@ -205,13 +211,13 @@ pub struct OtherFault {
     pub claim_id: ClaimId,
 }
 
-/// A component, with the score of its best explanation.
+/// A component, with its probability.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Suspect {
     /// The component.
     pub component: String,
-    /// Higher is more suspect, and 0 means that nothing moved. Scores compare within one report only.
+    /// How likely it is to be the cause. It is 0 only if nothing on it moved.
     pub score: f64,
 }
 

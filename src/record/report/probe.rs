@@ -97,6 +97,13 @@ pub enum ReportPart {
     Similar,
 }
 
+impl Probe {
+    /// For a closer look, which one it is and at what.
+    pub(crate) fn look(&self) -> Option<(Look, &str)> {
+        if let Self::Closer { component, look } = self { Some((*look, component)) } else { None }
+    }
+}
+
 impl fmt::Display for Probe {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let about = |signals: &[Signal]| match signals {

@@ -18,11 +18,14 @@ pub struct Verification {
     pub ok: bool,
     /// Each problem, with the claim that it concerns.
     pub problems: Vec<String>,
+    /// The sources that `forkdx verify --against` cannot compare with the data, since they have no digest.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub not_compared: Vec<SourceId>,
 }
 
 impl Verification {
     pub(crate) fn of(problems: Vec<String>) -> Self {
-        Self { ok: problems.is_empty(), problems }
+        Self { ok: problems.is_empty(), problems, not_compared: Vec::new() }
     }
 }
 
@@ -64,11 +67,15 @@ impl<'a> Citable<'a> {
         quote::check(&cited.quote, document).map_err(|error| format!("{error} ({id})"))
     }
 
+    pub(crate) fn document(&self, cited: &Evidence) -> Option<&'a Document> {
+        self.0.get(&cited.source_id).copied()
+    }
+
     pub(crate) fn cited_by<'c>(
         &self,
         claims: impl IntoIterator<Item = &'c Claim>,
     ) -> impl Iterator<Item = &'a Document> {
-        claims.into_iter().flat_map(|claim| &claim.evidence).filter_map(|cited| self.0.get(&cited.source_id).copied())
+        claims.into_iter().flat_map(|claim| &claim.evidence).filter_map(|cited| self.document(cited))
     }
 
     /// The most that `claims` allow for blaming `component`: HIGH takes two independent signals from it.

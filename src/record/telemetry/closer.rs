@@ -1,7 +1,7 @@
 //! What forks fetch from a live server after the first reading. It is kept with that reading, so a replay has it too.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     fmt,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
     time::Duration,
@@ -12,8 +12,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::record::{Series, Telemetry, ToolLog, Window};
 
-/// How many looks one reading gets, and how long each may take. The first page waits for them.
-const MOST_LOOKS: usize = 6;
+/// Each fork has a budget of its own. This only guards a server against a storm of incidents on one reading.
+const MOST_LOOKS: usize = 100;
+/// How long a look may take. The diagnosis waits for it.
 const LOOK_TIME: Duration = Duration::from_secs(4);
 
 /// A closer look at one component.
@@ -29,7 +30,26 @@ pub enum Look {
     Logs,
     /// Its slowest traces.
     Traces,
+    /// Its metrics that the first reading left out.
+    Others,
 }
+
+impl Look {
+    pub(crate) const ALL: [Self; 5] = [Self::Others, Self::Logs, Self::Traces, Self::Parts, Self::Finer];
+
+    pub(crate) fn noun(self) -> &'static str {
+        match self {
+            Self::Parts => "the parts",
+            Self::Finer => "the onset",
+            Self::Logs => "the whole log",
+            Self::Traces => "the slowest traces",
+            Self::Others => "the other metrics",
+        }
+    }
+}
+
+/// Some looks, each with the component that it is at.
+pub(crate) type Looks = BTreeSet<(Look, String)>;
 
 /// What a fork wants to see more of.
 #[derive(Debug)]
@@ -98,6 +118,27 @@ impl Closer {
     pub(crate) fn offers(&self, look: Look, component: &str) -> bool {
         self.servers.iter().any(|server| server.offers(look))
             || self.fetched().contains_key(&(look, component.to_owned()))
+    }
+
+    /// What a look has given, unless it was blind.
+    pub(crate) fn given(&self, look: Look, component: &str) -> Option<Telemetry> {
+        let mut given =
+            self.fetched().get(&(look, component.to_owned())).filter(|given| given.blind_spots.is_empty())?.clone();
+        // A server knows a component by its own name for it, which detection may have changed.
+        if look != Look::Traces {
+            for series in &mut given.series {
+                component.clone_into(&mut series.component);
+            }
+        }
+        Some(given)
+    }
+
+    /// Whether a look has given any data.
+    pub(crate) fn has_given(&self, look: Look, component: &str) -> bool {
+        self.fetched().get(&(look, component.to_owned())).is_some_and(|given| {
+            let is_empty = given.series.is_empty() && given.logs.is_empty() && given.spans.is_empty();
+            given.blind_spots.is_empty() && (!is_empty || given.changes.is_some() || !given.conditions.is_empty())
+        })
     }
 
     pub(crate) fn is_of_use(&self) -> bool {

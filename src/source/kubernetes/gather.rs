@@ -93,7 +93,7 @@ impl Cluster {
     }
 
     /// A `List`, as `kubectl get -o json` writes one, with an object on each line.
-    pub(in crate::source) fn to_json(&self) -> Result<Vec<u8>> {
+    pub(crate) fn to_json(&self) -> Result<Vec<u8>> {
         let mut items = Vec::new();
         lines(&self.pods, &mut items)?;
         lines(&self.controllers, &mut items)?;

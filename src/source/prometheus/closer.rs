@@ -1,4 +1,4 @@
-//! Asks again for one component's series: taken apart by a label, or at a finer step.
+//! Asks for more of one component: its series taken apart by a label or at a finer step, or its other metrics.
 
 use std::{collections::BTreeSet, sync::Arc};
 
@@ -9,8 +9,9 @@ use super::{
     api::{Api, Rows},
     evidence,
     grid::Grid,
-    plan::Planned,
-    promql::narrowed,
+    others::Others,
+    plan::{Planned, rate_window},
+    promql::{Matcher, narrowed},
     reading::QueryResults,
     workload::{Workloads, first_label},
 };
@@ -86,6 +87,32 @@ impl Server {
         Ok(found)
     }
 
+    /// The series of the component are those with the label by which the first reading knows it.
+    async fn others(&self, component: &str) -> Result<Vec<Series>, String> {
+        let wanted = BTreeSet::from([component]);
+        let matched = self.queries.iter().filter_map(|(planned, rows)| {
+            let label_is_made_up = planned.query.promql.contains("label_replace");
+            Some((self.workloads.matcher(&planned.query, rows, &wanted).filter(|_| !label_is_made_up)?, planned))
+        });
+        let matched: Vec<(Matcher, &Planned)> = matched.collect();
+        let of_its_scrape = matched.iter().min_by_key(|(_, planned)| planned.query.name != "scrape-up");
+        let Some((Matcher { label, pattern }, planned)) = of_its_scrape else { return Ok(Vec::new()) };
+        let others = Others {
+            api: &self.api,
+            config: &self.config,
+            grid: self.grid,
+            rate_window: rate_window(planned.scrape, self.grid.step),
+            component,
+            matchers: format!("{label}=~{pattern},{}", self.selector).trim_end_matches(',').to_owned(),
+        };
+        let names_in = |(_, planned): &(Matcher, &Planned)| {
+            let words = planned.query.promql.split(|c: char| !c.is_alphanumeric() && !"_:.".contains(c));
+            Vec::from_iter(words.map(str::to_owned))
+        };
+        let read: BTreeSet<String> = matched.iter().flat_map(names_in).collect();
+        others.fetch(|metric| read.contains(metric)).await.map_err(|error| error.to_string())
+    }
+
     fn finer_grid(&self, planned: &Planned, request: &LookRequest) -> Grid {
         let onset = request.window.onset.as_second();
         let reach = STEPS_AROUND * self.grid.step;
@@ -105,13 +132,16 @@ impl CloserLooks for Server {
     fn offers(&self, look: Look) -> bool {
         let has_more_samples = |(planned, _): &(Planned, Rows)| 2 * planned.scrape <= self.grid.step;
         match look {
-            Look::Parts => true,
+            Look::Parts | Look::Others => true,
             Look::Finer => self.queries.iter().any(has_more_samples),
             _ => false,
         }
     }
 
     async fn look(&self, request: &LookRequest) -> Result<Telemetry, String> {
+        if request.look == Look::Others {
+            return Ok(Telemetry { series: self.others(&request.component).await?, ..Telemetry::default() });
+        }
         let mut asked: Vec<(&Planned, &Rows, &Series)> = Vec::new();
         for series in &request.series {
             let Some((planned, rows)) = self.queries.iter().find(|(planned, _)| planned.gave(series)) else { continue };

@@ -7,6 +7,7 @@ mod grid;
 mod guess;
 mod intervals;
 mod jobs;
+mod others;
 mod packs;
 mod past;
 mod plan;

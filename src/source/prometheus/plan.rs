@@ -37,7 +37,7 @@ impl Planned {
 }
 
 /// Long enough to hold two samples, and too short to spread one blip over three points.
-fn rate_window(scrape: i64, step: i64) -> i64 {
+pub(super) fn rate_window(scrape: i64, step: i64) -> i64 {
     step.max(scrape * 5 / 2 + 1)
 }
 

@@ -1,0 +1,96 @@
+//! Fetches the metrics of one component that the first reading left out, whatever they are called.
+
+use std::{collections::BTreeSet, sync::Arc};
+
+use futures::future::try_join_all;
+
+use super::{
+    api::{Api, ApiError, Rows},
+    grid::Grid,
+    promql::selected,
+};
+use crate::{config::Config, record::Series, source::folder::named_series};
+
+const MOST_METRICS: usize = 400;
+/// Several are asked in one query, which must fit into a URL.
+const METRICS_A_QUERY: usize = 16;
+/// The label that tells them apart in its result.
+const PLACE: &str = "forkdx_place";
+/// These are about the scrape, and not about what is scraped.
+const OF_THE_SCRAPE: [&str; 3] = ["scrape_", "promhttp_", "ALERTS"];
+/// A histogram is read by its sum and its count, and the rest hold no measurement.
+const NO_MEASUREMENT: [&str; 3] = ["_bucket", "_created", "_info"];
+
+pub(super) struct Others<'a> {
+    pub(super) api: &'a Api,
+    pub(super) config: &'a Config,
+    pub(super) grid: Grid,
+    /// The seconds that a rate is taken over.
+    pub(super) rate_window: i64,
+    pub(super) component: &'a str,
+    /// They choose all of the component's series.
+    pub(super) matchers: String,
+}
+
+/// How one metric is read.
+struct Measure {
+    name: String,
+    promql: String,
+}
+
+impl Others<'_> {
+    /// `is_read` says whether the first reading has a metric.
+    pub(super) async fn fetch(&self, is_read: impl Fn(&str) -> bool) -> Result<Vec<Series>, ApiError> {
+        let names = self.api.label_values("__name__", &self.matchers, self.grid.start, self.grid.end);
+        let (names, counters) = futures::join!(names, self.api.counters());
+        let names = names?;
+        let unread = names.iter().filter(|name| is_a_measurement(name) && !is_read(name));
+        let measures: Vec<Measure> =
+            unread.take(MOST_METRICS).map(|name| self.measure(name, &names, &counters)).collect();
+        Ok(try_join_all(measures.chunks(METRICS_A_QUERY).map(|some| self.fetch_together(some))).await?.concat())
+    }
+
+    /// A counter is read as a rate, a histogram as a rate and a mean, and anything else as a level.
+    fn measure(&self, metric: &str, all: &BTreeSet<String>, counters: &BTreeSet<String>) -> Measure {
+        let rate = |metric: &str| format!("sum(rate({}[{}s]))", selected(metric, &self.matchers), self.rate_window);
+        let stem_with =
+            |own: &str, other: &str| metric.strip_suffix(own).filter(|stem| all.contains(&format!("{stem}{other}")));
+        let (name, promql) = if let Some(stem) = stem_with("_sum", "_count") {
+            (format!("{stem}-mean"), format!("{} / {}", rate(metric), rate(&format!("{stem}_count"))))
+        } else if stem_with("_count", "_sum").is_some() {
+            // The histogram's own name would say what is measured, and in which unit.
+            (format!("observed-per-second [{metric}]"), rate(metric))
+        } else if metric.ends_with("_total") || counters.contains(metric) {
+            (format!("{}-per-second", metric.trim_end_matches("_total")), rate(metric))
+        } else {
+            (metric.to_owned(), format!("max({})", selected(metric, &self.matchers)))
+        };
+        Measure { name, promql }
+    }
+
+    async fn fetch_together(&self, measures: &[Measure]) -> Result<Vec<Series>, ApiError> {
+        let placed = |(at, measure): (usize, &Measure)| {
+            format!(r#"label_replace({}, "{PLACE}", "{at}", "", "")"#, measure.promql)
+        };
+        let promql = Vec::from_iter(measures.iter().enumerate().map(placed)).join(" or ");
+        let mut rows = Rows::new();
+        self.api.range(&promql, self.grid, 0, &mut rows).await?;
+        let times = self.grid.milliseconds();
+        let mut all = Vec::new();
+        for (labels, values) in rows.into_iter().filter(|(_, values)| values.iter().any(|value| value.is_finite())) {
+            let Some(measure) = labels.get(PLACE).and_then(|at| measures.get(at.parse::<usize>().ok()?)) else {
+                continue;
+            };
+            let name = format!("{}_{}", self.component, measure.name.replace(['_', '.', ':'], "-"));
+            let origin = Some(Arc::new(self.api.origin(&measure.promql, self.grid)));
+            all.push(Series { origin, ..named_series(&name, self.config, times.clone(), values) });
+        }
+        Ok(all)
+    }
+}
+
+fn is_a_measurement(metric: &str) -> bool {
+    metric != "up"
+        && !OF_THE_SCRAPE.iter().any(|start| metric.starts_with(start))
+        && !NO_MEASUREMENT.iter().any(|ending| metric.ends_with(ending))
+}
