@@ -84,7 +84,7 @@ async fn retries_do_not_hide_the_full_pool_that_caused_them() {
         ("seats_pool-connections", exactly(|n| if n < ONSET { (11 + n % 3) as f64 } else { 50.0 })),
         ("seats_pool-limit", exactly(|_| 50.0)),
         ("seats_latency", step(30.0, 1800.0)),
-        ("seats_requests", step_at(ONSET + 3, 140.0, 600.0)),
+        ("seats_requests", step_at(ONSET + 2, 140.0, 600.0)),
         ("seats_errors", step_at(ONSET + 3, 0.0, 300.0)),
         ("app_latency", step(55.0, 5000.0)),
         ("app_requests", steady(140.0)),

@@ -43,7 +43,7 @@ fn surge<'a>(scene: &Scene<'a>, entry: usize) -> Option<Draft<'a>> {
     let harmed = loaded.iter().flat_map(|at| scene.on(scene.troubles[*at].component));
     let is_harm = |at: &usize| {
         let trouble = &scene.troubles[*at];
-        let came_first = scene.analysis.delay((component, rise.since()), (trouble.component, trouble.since())) > 0;
+        let came_first = trouble.since() < rise.since() - scene.analysis.step;
         !matches!(trouble.kind, Kind::Surge | Kind::Changed) && !came_first
     };
     let harmed: Vec<usize> = harmed.filter(is_harm).collect();
