@@ -81,6 +81,12 @@ impl Replay {
         Some((first + warm_up, last))
     }
 
+    /// For a server whose data begins after `from`, when there is enough of it to judge.
+    pub(crate) async fn later_start(&self, from: Timestamp, to: Timestamp) -> Option<Timestamp> {
+        let first = self.server.as_ref()?.0.data_start(from, to).await?;
+        Some(first + SignedDuration::from_millis(self.window_ms).min(to.duration_since(first) / 3))
+    }
+
     /// Moves on to `now`, and reads the next stretch of a server if need be. That is never past `last`.
     pub(super) async fn go_to(&mut self, now: Timestamp, last: Timestamp, config: &Config) -> Result<(), SourceError> {
         self.now = now;

@@ -76,15 +76,17 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// Says the fault in its product's own terms, where that product's file knows it.
-    pub(super) fn in_products_terms(mut self, scene: &Scene<'a>) -> Self {
+    /// Says the fault in its product's own terms, where that product's file knows it, and otherwise by what was logged.
+    pub(super) fn in_its_own_terms(mut self, scene: &Scene<'a>) -> Self {
         let own = scene.on(self.component).map(|at| &scene.troubles[at]).filter(|trouble| trouble.callee.is_none());
         let findings = own.flat_map(|trouble| trouble.findings.iter().chain(&trouble.complaints).copied());
-        let Some(known) = scene.analysis.deepest_known(self.evidence[0], findings) else { return self };
+        let Some(known) = scene.analysis.deepest_known(self.evidence[0], findings) else {
+            return self.with_its_reason(scene);
+        };
         // Goroutines and open files pile up under any trouble, so they are named only as the lead itself.
         let is_runtime = known.product.role.is_none() && known.product.names.is_empty();
         if is_runtime && known.finding.signal != self.evidence[0].signal {
-            return self;
+            return self.with_its_reason(scene);
         }
         self.mechanism = known.fault.says.replace("{component}", self.component);
         self.anomaly_type = known.finding.anomaly_type();

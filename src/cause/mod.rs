@@ -16,6 +16,7 @@ mod incidents;
 mod oddness;
 mod open;
 mod propagation;
+mod reason;
 #[cfg(test)]
 mod rule_tests;
 mod scale;

@@ -59,7 +59,7 @@ impl Backtest {
         config.agent_diagnostic_forks = forks.unwrap_or(config.agent_diagnostic_forks);
         config.check().context("--forks")?;
         let replay = self.replay(target.as_ref(), &config).await?;
-        let (from, to) = self.span(&replay, &config)?;
+        let (from, to) = self.span(&replay, &config).await?;
         let cycles = to.duration_since(from).as_secs_f64() / config.agent_monitor_interval + 1.0;
         ensure!(cycles <= MAX_CYCLES, "that is more than {MAX_CYCLES} cycles. Narrow it with --from and --to");
 
@@ -122,7 +122,7 @@ impl Backtest {
         }
     }
 
-    fn span(&self, replay: &Replay, config: &Config) -> Result<(Timestamp, Timestamp)> {
+    async fn span(&self, replay: &Replay, config: &Config) -> Result<(Timestamp, Timestamp)> {
         let asked = |text: &Option<String>| text.as_deref().map(|text| moment(text, config)).transpose();
         let from = asked(&self.from).context("--from")?;
         let to = asked(&self.to).context("--to")?;
@@ -135,11 +135,10 @@ impl Backtest {
             );
             return Ok((from, to));
         }
-        // A server does not say how far back its data goes.
         let now = Timestamp::from_second(Timestamp::now().as_second())?;
         let to = to.unwrap_or(now).min(now);
         let from = from.unwrap_or(to - WEEK);
         ensure!(from <= to, "--from must come before --to");
-        Ok((from, to))
+        Ok((replay.later_start(from, to).await.unwrap_or(from), to))
     }
 }

@@ -8,9 +8,12 @@ use clap::Args;
 use super::{Exit, live::with_scheme, print};
 use crate::{
     config::{Config, PrometheusConfig},
+    detect::tidy,
     http,
+    record::Telemetry,
     render::printable,
     source::{Coverage, PrometheusSource, Source},
+    system::calls::CallGraph,
 };
 
 #[derive(Args)]
@@ -31,7 +34,7 @@ impl Init {
         let server =
             PrometheusConfig { selector: self.selector, ..PrometheusConfig::new(&with_scheme(&self.prometheus)) };
         let source = PrometheusSource::new(server.clone())?;
-        source.read(&config).await?;
+        let calls = calls(source.read(&config).await?, &config);
         let jobs = source.jobs().await;
         let listed: String = jobs
             .iter()
@@ -46,7 +49,7 @@ impl Init {
         let selector = server.selector.map_or("# selector = 'namespace=\"shop\"'".into(), |selector| {
             format!("selector = {}", toml::Value::from(selector))
         });
-        let table = format!("url = {}\n{selector}", toml::Value::from(http::shown(&server.url)));
+        let table = format!("url = {}\n{selector}{calls}", toml::Value::from(http::shown(&server.url)));
         let text = format!(include_str!("../../templates/init.toml"), jobs = listed, advice = advice, table = table);
         let path = self.output.display();
         let mut file = File::create_new(&self.output)
@@ -57,4 +60,25 @@ impl Init {
         ))?;
         Ok(Exit::Done)
     }
+}
+
+/// The calls that forkdx has worked out, as lines of the config for a person to correct.
+fn calls(mut telemetry: Telemetry, config: &Config) -> String {
+    tidy(&mut telemetry, config);
+    let mut graph = CallGraph::new(&telemetry);
+    graph.assume_by_role(&telemetry, config);
+    let mut lines = String::new();
+    for caller in graph.components() {
+        for callee in graph.callees(caller) {
+            let pair = toml::Value::from(vec![printable(caller), printable(callee)]).to_string().replace('\n', " ");
+            let mark = if graph.is_assumed(caller, callee) { "# " } else { "" };
+            lines += &format!("    {mark}{pair},\n");
+        }
+    }
+    if lines.is_empty() {
+        lines = "    # [\"web\", \"cart\"],\n".into();
+    }
+    format!(
+        "\n# Who calls whom. Behind a # is a guess from a product's role: keep the true ones, and add the rest.\ncalls = [\n{lines}]"
+    )
 }

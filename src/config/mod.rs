@@ -11,6 +11,7 @@ mod model;
 mod product;
 mod prometheus;
 mod range;
+mod reason;
 mod redact;
 #[cfg(test)]
 mod reference;
@@ -35,6 +36,7 @@ pub use model::{ModelConfig, Provider};
 pub(crate) use product::{KnownFault, Product, Role};
 pub use prometheus::PrometheusConfig;
 pub(crate) use prometheus::{PromQuery, QueryKind, RollUp, duration};
+pub(crate) use reason::{FaultOf, Reason};
 pub(crate) use redact::{MASK, Redactor, names_a_secret};
 pub(crate) use rules::{Meaning, Pattern, Rules, Worse, words};
 pub(crate) use servers::{AlertmanagerConfig, FlinkConfig, LogsConfig, LokiConfig, OpenSearchConfig};

@@ -279,6 +279,11 @@ impl Rules<'_> {
         rules.find(|rule| rule.any_level && rule.pattern.0.is_match(line)).map(|rule| rule.signal)
     }
 
+    /// What a line complains of, by the user's own rules.
+    pub(crate) fn own_complaint(self, line: &str) -> Option<Signal> {
+        self.0.log_rule.iter().find(|rule| rule.pattern.0.is_match(line)).map(|rule| rule.signal)
+    }
+
     /// What a line complains of, if it names anything more exact than an error.
     pub(crate) fn complaint(self, line: &str) -> Option<Signal> {
         self.0

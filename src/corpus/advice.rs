@@ -27,6 +27,7 @@ fn fault_words(kind: AnomalyType) -> &'static str {
         AnomalyType::NetworkFault => "network packet",
         AnomalyType::Unavailable => "outage unavailable down crash",
         AnomalyType::PoolExhaustion => "pool connections exhausted",
+        AnomalyType::CacheMisses => "cache miss hit evict",
         AnomalyType::LockContention => "lock deadlock blocked",
         AnomalyType::TrafficSurge => "traffic load surge overload",
         AnomalyType::QuotaExceeded => "quota",

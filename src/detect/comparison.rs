@@ -90,7 +90,7 @@ impl Survey<'_> {
                 directory.idle.insert(log.component);
             }
         }
-        let comparison = Comparison { window, logged, directory: &directory, redactor };
+        let comparison = Comparison { window, logged, directory: &directory, telemetry: self.telemetry, redactor };
         self.logs.par_iter().flat_map_iter(|log| findings::of(log, &comparison)).collect()
     }
 

@@ -2,6 +2,7 @@
 
 use super::{
     analysis::Analysis,
+    bygones::Spells,
     cluster::objects::Objects,
     episode::{self, Episode},
     history::{History, vetting::Vetted},
@@ -56,6 +57,10 @@ fn judge(
     let Some(data) = survey.period() else { return Ok(Detection::Blind(NO_DATA.into())) };
     let alert = telemetry.first_alert().map(|alert| alert.starts_at.as_millisecond());
 
+    let spells = spells_that_are_history(&survey, alert, data, history);
+    let bygones = spells.as_ref().map_or(Vec::new(), Spells::bygones);
+    let survey = survey.without(&bygones);
+
     let mut vetted = match alert {
         Some(_) => Vetted { episodes: survey.episodes_in_series(), ..Vetted::default() },
         None => vet_series(&survey, history, unknown_past)?,
@@ -65,14 +70,27 @@ fn judge(
         // A watch opens no incident for what is already over.
         vetted.episodes.retain(|episode| episode.end.is_none_or(|end| data.last - end <= HELD_MS));
     }
+    if let Some(spells) = &spells {
+        spells.keep_present(&mut vetted.episodes);
+    }
     vetted.episodes.extend(Objects::of(&telemetry).new_grave_episode(history));
 
-    let Some(incident) = incident_period(&survey, &vetted.episodes, alert, data, history) else {
-        return Ok(survey.verdict_without_anomaly(data));
+    let Some(mut incident) = incident_period(&survey, &vetted.episodes, alert, data, history) else {
+        return Ok(match (survey.verdict_without_anomaly(data), spells) {
+            (Detection::Healthy(checked), Some(spells)) => {
+                Detection::Healthy(format!("{checked}. {}", spells.note().trim_end_matches('.')))
+            }
+            (verdict, _) => verdict,
+        });
     };
+    if telemetry.kept.is_none() {
+        incident.first = survey.last_words_before(incident.first, &vetted.episodes).unwrap_or(incident.first);
+    }
     let window = Window { onset: timestamp(incident.first), end: timestamp(incident.last) };
     let findings = survey.findings(window);
     let mut analysis = Analysis::new(telemetry, window, findings, config);
+    analysis.telemetry.bygones = bygones;
+    analysis.telemetry.notes.extend(spells.as_ref().map(Spells::note));
     analysis.leaps = vetted.gauges_of_leaps_in(incident);
     if vetted.has_little_history {
         analysis.telemetry.notes.push(LITTLE_HISTORY.into());
@@ -81,6 +99,21 @@ fn judge(
         note_uncovered_alert(&mut analysis.telemetry, alert, data);
     }
     Ok(Detection::Anomalous(Box::new(analysis)))
+}
+
+/// The earlier faults, if there are any and they are not what is asked about. A folder with nothing wrong at its end
+/// was saved for the fault that is over. A watch with no alert holds each series against its own past instead.
+fn spells_that_are_history(survey: &Survey<'_>, alert: Option<i64>, data: Period, history: &History) -> Option<Spells> {
+    if alert.is_none() && !history.is_hindsight || survey.telemetry.kept.is_some() {
+        return None;
+    }
+    let asked_about = survey.telemetry.asked_about.map(|moment| moment.as_millisecond());
+    let spells = survey.spells(alert.or(asked_about).unwrap_or(data.last), data);
+    let has_moved_on = spells.present.is_some() || alert.is_none() && asked_about.is_some();
+    // In a folder with no alert, harm that is no worse than what came and went before is no incident.
+    let is_asked_for = alert.is_some() || asked_about.is_some();
+    let shows_anyway = || !survey.episodes_outside_series(data).is_empty() || !survey.suspects(history).is_empty();
+    (has_moved_on && !spells.earlier.is_empty() && (is_asked_for || shows_anyway())).then_some(spells)
 }
 
 /// The episodes of series that their own past does not make usual, or the names of those whose past is needed.

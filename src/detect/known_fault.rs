@@ -6,6 +6,8 @@ use crate::{
     record::{Detail, Finding},
 };
 
+const NEARLY_FULL: f64 = 0.8;
+
 /// A finding that a product's file explains.
 #[derive(Clone, Copy)]
 pub(crate) struct Recognized<'a> {
@@ -17,16 +19,22 @@ pub(crate) struct Recognized<'a> {
 impl Analysis {
     pub(crate) fn recognize<'a>(&'a self, finding: &'a Finding) -> Option<Recognized<'a>> {
         let (product, fault) = match &finding.detail {
+            // A product's file speaks of a resource that has run out.
+            Detail::Level(levels)
+                if finding.signal.can_run_out() && levels.fill().is_some_and(|fill| fill < NEARLY_FULL) =>
+            {
+                return None;
+            }
             Detail::Level(_) => {
                 let metric = &self.series_of(finding)?.metric;
                 let (product, _) = self.config.query_named(metric)?;
                 let shows_it = |fault: &&KnownFault| fault.series.iter().any(|name| name.replace('_', "-") == *metric);
                 (&**product, product.faults.iter().find(shows_it)?)
             }
-            Detail::Log { example, during: 1.., .. } => {
+            Detail::Log { example, gist, during: 1.., .. } => {
                 let product =
                     self.telemetry.product(finding.named_callee().unwrap_or(&finding.component), &self.config)?;
-                (product, product.fault_in_log(example)?)
+                (product, product.fault_in_log(gist).or_else(|| product.fault_in_log(example))?)
             }
             _ => return None,
         };

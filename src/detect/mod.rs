@@ -12,6 +12,7 @@
 mod analysis;
 mod blips;
 mod buckets;
+mod bygones;
 mod closer;
 mod cluster;
 mod comparison;
@@ -21,6 +22,7 @@ mod follow;
 mod history;
 mod judge;
 mod known_fault;
+mod last_words;
 mod logs;
 mod metrics;
 mod onset;

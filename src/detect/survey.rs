@@ -3,13 +3,14 @@
 use rayon::prelude::*;
 
 use super::{
+    bygones,
     episode::{self, Episode},
     failures,
     history::{
         History,
         vetting::{self, Doubtful},
     },
-    logs::Log,
+    logs::{Log, durations::Durations},
     metrics::{
         peers,
         related::{self, Related},
@@ -25,7 +26,7 @@ use super::{
 };
 use crate::{
     config::{Config, Rules, Worse, words},
-    record::{Finding, Signal, Telemetry},
+    record::{Finding, LogLine, Signal, Telemetry, Window},
 };
 
 /// An episode that is over in seconds must be this many times as strong.
@@ -41,6 +42,8 @@ pub(super) struct Survey<'a> {
     pub(super) logs: Vec<Log<'a>>,
     pub(super) visits: Vec<Visit<'a>>,
     pub(super) silences: Vec<Finding>,
+    /// The times of earlier faults, which it does not see.
+    bygones: Vec<Window>,
 }
 
 impl<'a> Survey<'a> {
@@ -51,7 +54,8 @@ impl<'a> Survey<'a> {
             log.tells_of_restarts = !telemetry.is_in_cluster(component);
             log
         });
-        Self {
+        let survey = Self {
+            bygones: Vec::new(),
             telemetry,
             config,
             peer_strays: peers::usual_stray(&telemetry.series, &related),
@@ -59,7 +63,25 @@ impl<'a> Survey<'a> {
             logs: logs.collect(),
             visits: visit::visits(&telemetry.spans),
             silences: states::silent(telemetry),
+        };
+        survey.without(&telemetry.bygones)
+    }
+
+    /// The same, blind to what series and logs showed in those times.
+    pub(super) fn without(mut self, bygones: &[Window]) -> Self {
+        if bygones.is_empty() {
+            return self;
         }
+        let is_kept = |line: &&LogLine| !bygones::is_among(bygones, line.time);
+        for log in &mut self.logs {
+            log.complaints.iter_mut().for_each(|complaint| complaint.lines.retain(is_kept));
+            log.complaints.retain(|complaint| !complaint.lines.is_empty());
+            log.starts.retain(|(line, _)| is_kept(line));
+            log.stops.retain(is_kept);
+            let calm = log.routine.iter().map(|lines| Vec::from_iter(lines.iter().copied().filter(is_kept)));
+            log.durations = calm.filter_map(|lines| Durations::new(&lines)).collect();
+        }
+        Self { bygones: bygones.to_vec(), ..self }
     }
 
     /// Takes in which series their past has shown to be no counters.
@@ -77,7 +99,10 @@ impl<'a> Survey<'a> {
         self.peer_strays.par_iter().enumerate().with_min_len(SHARE).filter_map(|(at, stray)| {
             let mut track = Track::new(at, &self.telemetry.series, &self.related)?;
             track.peer_stray = *stray;
-            Some(track)
+            if !self.bygones.is_empty() {
+                track.leave_out(&self.bygones);
+            }
+            Some(track).filter(|track| self.bygones.is_empty() || !track.times.is_empty())
         })
     }
 
@@ -145,7 +170,9 @@ impl<'a> Survey<'a> {
         let states = self.silences.iter().cloned().chain(states::conditions(&self.telemetry.conditions));
         let stated = states.map(|finding| Episode::open_ended(&finding));
         let logged = self.logs.iter().flat_map(|log| log.episodes(data));
-        let others = stated.chain(logged).chain(failures::episodes(&self.visits));
+        let has_only_logs = self.telemetry.series.is_empty() && self.telemetry.cluster.is_none();
+        let unvetted = self.logs.iter().filter(|_| has_only_logs).filter_map(|log| log.errors_with_no_baseline(data));
+        let others = stated.chain(logged).chain(unvetted).chain(failures::episodes(&self.visits));
         slow.chain(others.filter(|episode| episode.strength >= CLEAR)).collect()
     }
 

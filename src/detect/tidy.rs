@@ -11,7 +11,7 @@ use super::{
 use crate::{
     config::Config,
     record::{Series, Telemetry, counted, listed},
-    system::{instances, products},
+    system::{instances, products, supervisors},
 };
 
 /// No gauge leaps this far above all its other values and back. An overflow or a marker for "unknown" does.
@@ -25,6 +25,7 @@ const NAMED: usize = 3;
 /// Makes a reading ready for detection. Doing so twice changes nothing.
 pub(crate) fn tidy(telemetry: &mut Telemetry, config: &Config) {
     cluster::examine(telemetry, config);
+    supervisors::file_under_processes(telemetry);
     instances::to_workloads(telemetry);
     products::identify(telemetry, config);
     let strays: Vec<String> = telemetry.series.iter_mut().filter_map(drop_stray_values).collect();

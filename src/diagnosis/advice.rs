@@ -5,7 +5,10 @@ use crate::{
     detect::Analysis,
     engine::Engine,
     pool,
-    record::{Advice, Cause, Document, Evidence, ForkRecord, Report, SourceId, SourceRecord, Tool, cluster::CONFIRM},
+    record::{
+        Advice, Cause, Document, Evidence, ForkRecord, ProbeStatus, Report, SourceId, SourceRecord, Tool,
+        cluster::CONFIRM,
+    },
 };
 
 /// Finds the steps for the verdict and, where forks disagree, for each side that an operator may choose.
@@ -58,7 +61,14 @@ async fn advice_on(cause: Option<&Cause>, engine: &Engine, analysis: &Analysis, 
     let signals: Vec<_> = cited.iter().filter_map(|document| document.signal).collect();
     let known = cited.first().and_then(|lead| analysis.recognize(lead.finding()?));
     let of_product = known.map(|known| corpus::listed_steps(&known.fault.steps, &known.product.location));
-    let steps = of_product.or_else(|| corpus::narrower_steps(&signals)).unwrap_or_else(|| corpus::next_steps(kind));
+    let about_it = cited.iter().filter(|document| cause.is_some_and(|cause| document.is_about(&cause.component)));
+    let reason = about_it.take(2).find_map(|document| document.finding()?.reason());
+    let reason = reason.filter(|reason| !reason.is_vague || cited[0].tool_name == Tool::Logs);
+    let of_reason = || reason.map(|reason| corpus::listed_steps(&reason.steps, &reason.location));
+    let steps = of_product
+        .or_else(of_reason)
+        .or_else(|| corpus::narrower_steps(&signals))
+        .unwrap_or_else(|| corpus::next_steps(kind));
     as_advice(report, backer, own.into_iter().chain([steps]))
 }
 
@@ -80,10 +90,19 @@ fn command_for_object(fork: &ForkRecord, report: &Report) -> Option<Evidence> {
     })
 }
 
+/// Such a step needs a change on record.
+fn is_a_rollback(step: &str) -> bool {
+    step.starts_with("Roll back")
+}
+
 /// The documents become subtask 0 of the fork whose verdict they follow, since plans start at 1.
 fn as_advice(report: &Report, backer: Option<&ForkRecord>, documents: impl IntoIterator<Item = Document>) -> Advice {
     let mut advice = Advice::default();
     let mut command = backer.and_then(|fork| command_for_object(fork, report));
+    let is_a_change = |source: &SourceRecord| {
+        source.document.tool_name == Tool::Changes && source.document.status == ProbeStatus::Found
+    };
+    let was_changed = cited_by(backer, report).any(is_a_change);
     for (at, document) in documents.into_iter().enumerate() {
         // The team's own documents, which alone have a digest, come before the command.
         if document.digest.is_none() {
@@ -93,7 +112,11 @@ fn as_advice(report: &Report, backer: Option<&ForkRecord>, documents: impl IntoI
             0 | 1 => SourceId::of(0, at),
             _ => SourceId::of(0, at).in_fork(backer.map_or(0, |fork| fork.index)),
         };
-        advice.steps.extend(corpus::steps_in(&document).into_iter().map(|step| Evidence::new(source_id.clone(), step)));
+        let mut steps = corpus::steps_in(&document);
+        if document.digest.is_none() && !was_changed {
+            steps.retain(|step| !is_a_rollback(step));
+        }
+        advice.steps.extend(steps.into_iter().map(|step| Evidence::new(source_id.clone(), step)));
         advice.sources.push(SourceRecord { source_id, retrieved_at: report.started_at, document });
     }
     advice

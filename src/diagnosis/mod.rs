@@ -1,6 +1,7 @@
 //! From a baseline to a verified report: hypothesize, fork, merge, advise, verify.
 
 mod advice;
+mod reason;
 mod settle;
 
 use std::sync::Arc;
@@ -60,7 +61,9 @@ pub(crate) async fn diagnose(engine: &Engine, analysis: Arc<Analysis>, mut repor
 fn weigh_conclusions(analysis: &Analysis, results: &mut [ForkResult], report: &mut Report) {
     report.suspects = analysis.suspects();
     report.candidates = analysis.candidates().to_vec();
-    for fork in results.iter_mut().map(|result| &mut result.record) {
+    for result in results {
+        reason::add_to(result, analysis);
+        let fork = &mut result.record;
         let suspect = report.suspects.iter().find(|suspect| Some(&suspect.component) == fork.component.as_ref());
         fork.probability = suspect.map(|suspect| suspect.score);
     }

@@ -174,7 +174,11 @@ fn claim(position: usize, statement: Statement, citable: &Citable<'_>) -> Claim 
 /// Reasoning is read as part of the diagnosis, so it may hold no figure but those of quotes and names.
 fn backed_reasoning(reasoning: &str, claims: &[Claim], task: &Task) -> String {
     let quotes = claims.iter().flat_map(|claim| &claim.evidence).map(|cited| cited.quote.as_str());
-    let components = task.baseline().into_iter().flat_map(|analysis| &analysis.components).map(String::as_str);
+    let named = task
+        .baseline()
+        .into_iter()
+        .flat_map(|analysis| analysis.components.iter().chain(analysis.telemetry.instances.values()));
+    let components = named.map(String::as_str);
     match figures::unsupported(reasoning, quotes.chain(components.filter(|name| reasoning.contains(name)))) {
         None => clip(reasoning.trim(), REASONING_BYTES).to_owned(),
         Some(_) => "Its reasoning is withheld, since it held a figure that no quote backs.".into(),

@@ -58,6 +58,12 @@ fn has_verdict(Notification { incident, report, .. }: &Notification) -> bool {
     report.outcome == Outcome::Diagnosed || !incident.decisions.is_empty()
 }
 
+/// The reason of the cause that the incident stands at, while it is open and nobody disputes that.
+fn reason(Notification { event, incident, report, .. }: &Notification) -> Option<&str> {
+    let cause = report.root_cause.as_ref().filter(|cause| incident.summary == cause.summary)?;
+    cause.reason.as_deref().filter(|_| *event != Event::Resolved && !incident.needs_decision)
+}
+
 /// What has changed comes first, then the cause, and then the alerts. Alerts lead where they are the news, or where the
 /// cause is not known to be theirs.
 fn title(notification: &Notification) -> String {
@@ -67,6 +73,7 @@ fn title(notification: &Notification) -> String {
     let mut known = news.clone();
     if alerts.is_empty() || has_verdict(notification) {
         known.push(incident.summary.clone());
+        known.extend(reason(notification).map(|reason| reason.trim_end_matches('.').to_owned()));
     }
     let known = known.join(". ");
     let fired = Alert::title(alerts.iter().map(|received| &received.alert));
@@ -121,7 +128,8 @@ fn facts(Notification { incident, report, .. }: &Notification) -> String {
 fn evidence(report: &Report) -> Vec<String> {
     let claims = report.root_cause.iter().flat_map(|cause| &cause.claim_ids).filter_map(|id| report.claim(id));
     let next = report.next_steps.first().map(|step| format!("Next: {}", step.quote));
-    claims.take(CLAIMS).map(|claim| format!("Evidence: {}", claim.text)).chain(next).collect()
+    let reach = report.root_cause.as_ref().and_then(|cause| cause.reach.clone());
+    reach.into_iter().chain(claims.take(CLAIMS).map(|claim| format!("Evidence: {}", claim.text))).chain(next).collect()
 }
 
 fn disputes(report: &Report) -> Vec<String> {

@@ -77,7 +77,7 @@ fn parts(analysis: &Analysis, component: &str) -> Option<Document> {
             all.partition(|finding| finding.weight >= TELLING * lead.weight);
         let spared = calm.first().filter(|_| moved.len() <= PARTS_NAMED)?;
         let sentence = format!(
-            "It shows for {}, and not for {}",
+            "On {component} it shows for {}, and not for {}",
             listed(moved.iter().filter_map(|finding| part(finding))),
             part(spared)?
         );

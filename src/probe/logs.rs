@@ -45,9 +45,10 @@ pub(super) fn logs(analysis: &Analysis, component: &str, signals: &[Signal]) -> 
 fn logged(finding: &Finding) -> String {
     let component = &finding.component;
     match &finding.detail {
-        Detail::Log { before, during, example, .. } => {
+        Detail::Log { before, during, example, gist, .. } => {
             let names = finding.named_callee().map_or(String::new(), |callee| format!(" points_to={callee}"));
-            format!("{component} log pattern: lines_before={before} lines_during={during}{names}\n{example}")
+            let error = if example.contains(gist.as_str()) { String::new() } else { format!("\n{gist}") };
+            format!("{component} log pattern: lines_before={before} lines_during={during}{names}\n{example}{error}")
         }
         Detail::Durations { before, during, unit, example, .. } => {
             let (usual, level) = figures::pair(*before, *during);

@@ -33,6 +33,10 @@ pub(crate) enum Detail {
         before: usize,
         during: usize,
         example: String,
+        /// The part of that entry which says most: its innermost error, or else its message.
+        gist: String,
+        /// Whose lines they are.
+        spread: Spread,
         /// The words that all its lines have.
         words: Vec<String>,
         /// Set if the lines tell of a call to something else.
@@ -57,6 +61,23 @@ pub(crate) enum Detail {
         example: String,
         over_time: Points,
     },
+}
+
+/// Where a complaint shows during the incident.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Spread {
+    /// The instances that log it, and those that do not. Both are empty for a component with one log.
+    pub(crate) ill: Vec<String>,
+    pub(crate) well: Vec<String>,
+    /// The routes of its requests, where there are few.
+    pub(crate) routes: Vec<String>,
+}
+
+impl Spread {
+    /// The one instance that is ill, while others are well.
+    pub(crate) fn sole_instance(&self) -> Option<&String> {
+        self.ill.first().filter(|_| self.ill.len() == 1 && !self.well.is_empty())
+    }
 }
 
 /// A call that a log says has failed.
@@ -180,6 +201,11 @@ impl Finding {
 
     pub(crate) fn failed_call(&self) -> Option<&FailedCall> {
         if let Detail::Log { call, .. } = &self.detail { call.as_ref() } else { None }
+    }
+
+    /// For lines that are being logged, what they say.
+    pub(crate) fn gist(&self) -> Option<&str> {
+        if let Detail::Log { gist, during: 1.., .. } = &self.detail { Some(gist) } else { None }
     }
 
     /// Whether it tells of a failed call, and does not say to what.

@@ -9,7 +9,7 @@ mod survey;
 mod telemetry;
 
 pub(crate) use candidate::{Answered, Candidate};
-pub(crate) use finding::{Detail, FailedCall, Finding, Levels, Measure, Scale, Shape};
+pub(crate) use finding::{Detail, FailedCall, Finding, Levels, Measure, Scale, Shape, Spread};
 pub(crate) use incident::instrument::{Gauge, Instrument, Shown, Sign, Watch};
 pub(crate) use incident::notification::{Event, Notification, Page, Told};
 pub use incident::past::SimilarIncident;
@@ -44,6 +44,7 @@ pub(crate) use telemetry::closer::{Closer, Looks};
 pub use telemetry::closer::{CloserLooks, Look, LookRequest};
 pub use telemetry::condition::Condition;
 pub(crate) use telemetry::kept::Kept;
+pub(crate) use telemetry::said::{ERROR_FIELDS, Said, shortened, without_timestamp};
 pub(crate) use telemetry::series::Placement;
 pub use telemetry::series::Series;
 pub use telemetry::signal::Signal;

@@ -57,7 +57,7 @@ fn lead(report: &Report) -> Vec<String> {
     if let Some(cause) = &report.root_cause
         && !is_disputed(report)
     {
-        lines.push(cause.reasoning.clone());
+        lines.push(cause.story());
     }
     lines.extend(report.fallback.as_ref().map(fallback));
     lines.retain(|line| !line.is_empty());

@@ -95,10 +95,14 @@ impl Telemetry {
             files,
             written_at,
             kept,
+            asked_about,
+            instances: _,
+            bygones: _,
             examined: _,
             products: _,
         } = part;
         self.files.extend(files);
+        self.asked_about = self.asked_about.or(asked_about);
         self.written_at = self.written_at.max(written_at);
         self.kept = self.kept.take().or(kept);
         self.addresses.extend(addresses);

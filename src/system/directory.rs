@@ -6,15 +6,16 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
     callee::{
-        Address, CALL_FAILED, LOOKUP_FAILED, NO_SUCH_NAME, UNREACHABLE, USUAL_PORTS, last_address, without_routes,
+        CALL_FAILED, LOOKUP_FAILED, NO_SUCH_NAME, UNREACHABLE, USUAL_PORTS, last_address, upstream_in, without_clients,
+        without_routes,
     },
     calls::CallGraph,
     instances::workload_of_pod,
     names::{Stems, of_host},
 };
 use crate::{
-    config::{Config, Product, Role, words},
-    record::{FailedCall, Signal, Telemetry, letters},
+    config::{Config, Product, Reason, Role, words},
+    record::{FailedCall, Said, Signal, Telemetry, letters},
 };
 
 /// The component that stands for a resolver with no telemetry.
@@ -72,7 +73,7 @@ impl<'a> Directory<'a> {
     /// of fault if the words say. Of several such servers it is the one that is named, or else the one that is no
     /// replica.
     pub(crate) fn product_call(&self, witness: &str, entry: &str) -> Option<(FailedCall, Option<Signal>)> {
-        let message = without_routes(entry.lines().next()?);
+        let message = without_routes(entry);
         let by_driver = self.servers_for(witness).find(|(_, product)| product.clients.is_in(&message));
         let by_fault = || self.servers_for(witness).find(|(_, product)| product.fault_in_log(&message).is_some());
         let (_, product) = by_driver.or_else(by_fault)?;
@@ -106,21 +107,34 @@ impl<'a> Directory<'a> {
     }
 
     /// `None` if the entry tells of no failed call. `status` is that of a request which `witness` served.
-    pub(crate) fn failed_call(&self, witness: &str, entry: &str, status: Option<u16>) -> Option<FailedCall> {
-        let is_stack_frame = |line: &str| line.trim_start().starts_with("at ");
-        let message = entry.lines().filter(|line| !is_stack_frame(line)).collect::<Vec<_>>().join("\n");
+    pub(crate) fn failed_call(
+        &self,
+        witness: &str,
+        said: &Said,
+        status: Option<u16>,
+        reason: Option<&Reason>,
+    ) -> Option<FailedCall> {
+        let message = without_clients(&said.whole());
         if NO_SUCH_NAME.is_match(&message) {
             return Some(self.unknown_name(witness, &message));
         }
         if LOOKUP_FAILED.is_match(&message) {
             return self.call_to_resolver(witness);
         }
-        let unreachable = UNREACHABLE.is_match(&message);
-        if !unreachable && !CALL_FAILED.is_match(&message) {
-            return self.call_behind_route(witness, &message, status?);
+        let unreachable = UNREACHABLE.is_match(&message) || reason.is_some_and(|reason| reason.unreachable);
+        // A proxy's line for a request that failed names its upstream, and says no more.
+        let is_passed_on = status >= Some(500) && (said.called.is_some() || upstream_in(&message).is_some());
+        let is_sure = unreachable || is_passed_on || CALL_FAILED.is_match(&message);
+        if !is_sure && reason.is_none() {
+            return self.call_behind_route(witness, said.route.as_deref().unwrap_or(&message), status?);
         }
-        let known = self.best_match(witness, &without_routes(&message)).map(str::to_owned);
-        Some(FailedCall { callee: known.or_else(|| self.unmonitored(witness, &message)), unreachable })
+        let message = upstream_in(&message).map_or_else(|| without_routes(&message), |host| format!("://{host}"));
+        let known = self.best_match(witness, &message).map(str::to_owned);
+        let callee = known.or_else(|| self.unmonitored(witness, &message));
+        // A server logs that it has turned a client away in the same words as the client does.
+        let is_a_server =
+            self.products.iter().any(|(name, product)| *name == witness && product.role == Some(Role::Store));
+        (is_sure || !is_a_server).then_some(FailedCall { callee, unreachable })
     }
 
     fn call_to_resolver(&self, witness: &str) -> Option<FailedCall> {
@@ -174,7 +188,7 @@ impl<'a> Directory<'a> {
             if let Some(addressed) = self.spelled_out(witness, address.host).next() {
                 return Some(addressed);
             }
-            if let Some(listener) = address.with_port().and_then(|whole| self.addresses.get(&whole)) {
+            if let Some(listener) = address.spellings().find_map(|whole| self.addresses.get(&whole)) {
                 return (listener != witness).then_some(listener.as_str());
             }
         }
@@ -254,16 +268,21 @@ impl<'a> Directory<'a> {
         self.ports.get(name).is_some_and(|own| own.contains(&port)) || USUAL_PORTS.iter().any(is_usual)
     }
 
-    /// A host that the telemetry does not know. A bare number may be any known callee, so it stands alone only if
-    /// there are none.
+    /// A host that the telemetry does not know, such as a vendor's. A bare number may be any known callee, so it stands
+    /// alone only if there are none, or if their addresses are known.
     fn unmonitored(&self, witness: &str, text: &str) -> Option<String> {
-        let Address { host, port } = last_address(text)?;
-        if host.starts_with(|c: char| c.is_ascii_digit()) {
-            let has_known_callees = self.graph.callees(witness).next().is_some();
-            return (!has_known_callees).then(|| format!("{host}:{}", port.unwrap_or_default()));
+        let address = last_address(text)?;
+        if address.host.starts_with(|c: char| c.is_ascii_digit()) || address.host == "localhost" {
+            let is_placed = |callee: &str| {
+                self.graph.is_assumed(witness, callee) || self.addresses.values().any(|name| name == callee)
+            };
+            let is_local = ["localhost", "127.0.0.1"].contains(&address.host);
+            let stands_alone =
+                self.graph.callees(witness).next().is_none() || is_local && self.graph.callees(witness).all(is_placed);
+            return address.with_port().filter(|_| stands_alone);
         }
-        let name = of_host(host);
-        (name != "localhost" && !self.names.contains_key(&letters(name))).then(|| name.to_lowercase())
+        let name = of_host(address.host);
+        (!self.names.contains_key(&letters(name))).then(|| name.to_lowercase())
     }
 }
 

@@ -1,6 +1,9 @@
 //! Lets pods and versions stand for their workload.
 
-use std::{collections::BTreeMap, sync::LazyLock};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::LazyLock,
+};
 
 use regex::Regex;
 
@@ -28,6 +31,40 @@ pub(crate) fn workload_of_pod(name: &str) -> Option<&str> {
 pub(crate) fn to_workloads(telemetry: &mut Telemetry) {
     let successive = successive_versions(&telemetry.series);
     telemetry.rename(|name| workload_of_pod(name).or(successive.get(name).map(String::as_str)).map(str::to_owned));
+    join_numbered_logs(telemetry);
+}
+
+/// `shop-2` gives `shop` and 2.
+fn numbered(name: &str) -> Option<(&str, u16)> {
+    let (stem, number) = name.rsplit_once(['-', '_', '.', '@'])?;
+    Some((stem, number.parse().ok()?)).filter(|_| stem.ends_with(char::is_alphabetic))
+}
+
+/// The logs `shop-1` and `shop-2` are of one component, unless other data has either as a component of its own.
+fn join_numbered_logs(telemetry: &mut Telemetry) {
+    let measured = telemetry.series.iter().map(|series| &series.component).chain(telemetry.spans.keys());
+    let called = telemetry.calls.iter().flat_map(|(caller, callee)| [caller, callee]);
+    let alerted = telemetry.alerts.iter().filter_map(|alert| alert.component.as_ref());
+    let elsewhere: BTreeSet<&str> = measured.chain(called).chain(alerted).map(String::as_str).collect();
+    let mut copies: BTreeMap<String, Vec<(u16, String)>> = BTreeMap::new();
+    for name in telemetry.logs.keys() {
+        if let Some((stem, number)) = numbered(name) {
+            copies.entry(stem.to_owned()).or_default().push((number, name.clone()));
+        }
+    }
+    copies.retain(|stem, own| {
+        (own.len() > 1 || elsewhere.contains(stem.as_str()))
+            && own.iter().all(|(_, name)| !elsewhere.contains(name.as_str()))
+    });
+    for (component, own) in copies {
+        for (number, name) in own {
+            let mut lines = telemetry.logs.remove(&name).unwrap_or_default();
+            lines.iter_mut().for_each(|line| line.instance = Some(number));
+            telemetry.add_log(component.clone(), lines);
+            telemetry.instances.insert((component.clone(), number), name);
+        }
+        telemetry.logs.entry(component).or_default().sort_by_key(|line| line.time);
+    }
 }
 
 impl Telemetry {

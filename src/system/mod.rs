@@ -8,3 +8,4 @@ pub(crate) mod directory;
 pub(crate) mod instances;
 mod names;
 pub(crate) mod products;
+pub(crate) mod supervisors;

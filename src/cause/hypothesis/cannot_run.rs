@@ -35,6 +35,9 @@ pub(super) fn explain<'a>(scene: &Scene<'a>, at: usize) -> Option<Draft<'a>> {
         Detail::Log { .. } if lead.signal == Signal::Availability => {
             format!("{component} logged that it was stopping.")
         }
+        Detail::Level(ref levels) if lead.signal == Signal::Availability && levels.during > levels.before / 20.0 => {
+            format!("{component} is only partly available.")
+        }
         _ => lead.signal.mechanism(component).unwrap_or_else(|| format!("{component} is down.")),
     };
     let mut draft = Draft::new(scene, at, lead, mechanism);
@@ -47,5 +50,5 @@ pub(super) fn explain<'a>(scene: &Scene<'a>, at: usize) -> Option<Draft<'a>> {
         draft.direct.push((named, 1.0 - PARTLY * scene.passed_up(named)));
         draft.evidence.push(scene.troubles[named].complaints[0]);
     }
-    Some(draft.in_products_terms(scene))
+    Some(draft.in_its_own_terms(scene))
 }

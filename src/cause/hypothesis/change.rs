@@ -31,6 +31,8 @@ fn explain<'a>(scene: &Scene<'a>, changed: usize) -> Vec<Draft<'a>> {
         draft.began = changed_at.unwrap_or(draft.began);
         let what = if is_on_new_instance(scene, draft.evidence[0]) {
             format!("The new instances of {component} do worse than the old ones.")
+        } else if changed_at.is_some_and(|at| at > draft.evidence[0].since.as_millisecond() + scene.analysis.step) {
+            format!("A change to {component} was recorded just after this began.")
         } else {
             format!("{component} was changed just before.")
         };

@@ -9,6 +9,7 @@ use super::{
 use crate::{
     cause::{
         draft::Draft,
+        propagation::adequate,
         scene::Scene,
         trouble::{Kind, Trouble},
     },
@@ -43,7 +44,25 @@ pub(super) fn explain<'a>(scene: &Scene<'a>, at: usize) -> Draft<'a> {
     draft.evidence.extend(complained_of.and_then(|failing| failing.complaints.first()));
     draft.symptom = scene.strongest(scene.symptoms_on(strain.component));
     draft.says_why = resource.signal != Signal::Other;
-    draft.in_products_terms(scene)
+    if resource.signal == Signal::Misses {
+        draft.direct.extend(behind_a_cache(scene, strain));
+    }
+    draft.in_its_own_terms(scene)
+}
+
+/// What a cache misses is asked of the stores behind it, so it accounts for the load on them and for their delays.
+fn behind_a_cache(scene: &Scene<'_>, misses: &Trouble<'_>) -> Vec<(usize, f64)> {
+    let graph = &scene.analysis.graph;
+    let callers = || graph.callers(misses.component);
+    let beside = callers().flat_map(|caller| graph.callees(caller)).filter(|name| *name != misses.component);
+    let follows = |at: &usize| {
+        let trouble = &scene.troubles[*at];
+        let came_first =
+            scene.analysis.delay((misses.component, misses.since()), (trouble.component, trouble.since())) > 0;
+        matches!(trouble.kind, Kind::Slow | Kind::Strain | Kind::Surge) && !came_first
+    };
+    let loaded = beside.chain(callers()).flat_map(|name| scene.on(name)).filter(follows);
+    loaded.map(|at| (at, adequate(misses.force(), scene.troubles[at].force()))).collect()
 }
 
 /// Among the findings that are too alike in weight for that to decide, the one that can cause the others.

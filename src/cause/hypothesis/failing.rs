@@ -45,5 +45,5 @@ pub(super) fn explain<'a>(scene: &Scene<'a>, at: usize) -> Option<Draft<'a>> {
     draft.evidence.extend(failing.findings.first().into_iter().chain(failing.complaints.first()));
     draft.add_own_symptoms(scene, failing.force());
     draft.says_why = false;
-    Some(draft.in_products_terms(scene))
+    Some(draft.in_its_own_terms(scene))
 }

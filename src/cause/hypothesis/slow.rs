@@ -43,7 +43,7 @@ pub(super) fn explain<'a>(scene: &Scene<'a>, at: usize) -> Option<Draft<'a>> {
     let is_lesser = |other: &usize| !has_own_time(&scene.troubles[*other]);
     let own = 1.0 - scene.passed_up(at).powi(2);
     draft.beside.extend(on_callees.filter(is_lesser).map(|other| (other, NEARLY_ALL * own)));
-    Some(draft.in_products_terms(scene))
+    Some(draft.in_its_own_terms(scene))
 }
 
 /// A delay with under this share of the weight that its callers give it is hardly there.

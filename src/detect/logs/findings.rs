@@ -3,8 +3,9 @@
 use std::{borrow::Borrow, cmp::Reverse, collections::BTreeSet};
 
 use super::{
-    Complaint, Log, MAX_STRENGTH,
+    Complaint, Log, MAX_STRENGTH, complaint,
     patterns::{LINE_BYTES, words_of_line},
+    subject::{self, Subject},
 };
 use crate::{
     config::Redactor,
@@ -17,7 +18,7 @@ use crate::{
         time::{Period, timestamp},
         weight::{self, Surge},
     },
-    record::{Detail, FailedCall, Finding, LogLine, Signal, Window, clip},
+    record::{Detail, FailedCall, Finding, LogLine, Said, Signal, Spread, Telemetry, Window, clip},
     system::directory::Directory,
 };
 
@@ -38,6 +39,7 @@ pub(crate) struct Comparison<'a> {
     /// The first and the last time in any log.
     pub(crate) logged: Period,
     pub(crate) directory: &'a Directory<'a>,
+    pub(crate) telemetry: &'a Telemetry,
     pub(crate) redactor: &'a Redactor,
 }
 
@@ -78,13 +80,6 @@ fn common_words(quote: &str, lines: &[&LogLine]) -> Vec<String> {
 struct Counts {
     before: usize,
     during: usize,
-}
-
-/// What the lines of a complaint are about.
-struct Subject<'a> {
-    signal: Signal,
-    call: Option<FailedCall>,
-    example: &'a LogLine,
 }
 
 /// One log, divided at the onset.
@@ -163,6 +158,7 @@ impl<'a> DividedLog<'a> {
         let over_time = buckets::rate(lines, self.comparison.logged, self.onset);
         let quote = self.quote(example);
         let words = common_words(&quote, lines);
+        let gist = complaint::gist(&Said::in_entry(&self.comparison.redactor.mask(&example.text)));
         Finding {
             component: self.log.component.to_owned(),
             signal,
@@ -171,7 +167,16 @@ impl<'a> DividedLog<'a> {
             surprise: self.surprise(Counts { before, during }),
             weight: 0.0,
             since: timestamp(example.time.max(self.onset)),
-            detail: Detail::Log { before, during, example: quote, words, call, over_time },
+            detail: Detail::Log {
+                before,
+                during,
+                example: quote,
+                gist,
+                spread: Spread::default(),
+                words,
+                call,
+                over_time,
+            },
         }
     }
 
@@ -234,8 +239,11 @@ impl<'a> DividedLog<'a> {
 
         let mut lines: Vec<&LogLine> = complaint.lines.iter().copied().filter(|line| self.holds(line.time)).collect();
         lines.sort_by_key(|line| line.time);
-        let Subject { signal, call, example } = if rank < NAMED_PATTERNS {
-            self.subject(&lines, complaint)
+        let is_named = rank < NAMED_PATTERNS;
+        let spread =
+            if is_named { subject::spread(self.log, complaint, &lines, self.comparison) } else { Spread::default() };
+        let Subject { signal, call, example } = if is_named {
+            subject::of(self.log.component, &lines, complaint, &spread, self.comparison)
         } else {
             Subject { signal: complaint.signal, call: None, example: lines[0] }
         };
@@ -244,18 +252,26 @@ impl<'a> DividedLog<'a> {
             usual: if before == 0 { 0.0 } else { expected / during as f64 },
             signal: complaint.signal,
             gravity: complaint.gravity,
-            is_of_requests: complaint.signal == Signal::Network || call.is_some() || complaint.status >= Some(500),
+            is_of_requests: complaint.signal == Signal::Network
+                || complaint.reason.is_some()
+                || call.is_some()
+                || complaint.status >= Some(500),
             has_baseline: self.has_baseline,
             first: lines[0].time,
             last: lines[lines.len() - 1].time,
             log_end: self.last,
         };
         let multiple = if self.has_baseline { multiple.max(MOVED) } else { MOVED };
+        let mut finding = self.finding(signal, &complaint.lines, example, call);
+        if let Detail::Log { spread: own, .. } = &mut finding.detail {
+            *own = spread;
+        }
+        let least = if before == 0 && complaint.is_last_words() { LAST_WORDS } else { 0.0 };
         Some(Finding {
             strength: multiple.log2().min(MAX_STRENGTH) * complaint.gravity,
-            weight: weight::of_surge(&surge),
+            weight: weight::of_surge(&surge).max(least),
             since: timestamp(surge.first),
-            ..self.finding(signal, &complaint.lines, example, call)
+            ..finding
         })
     }
 
@@ -279,35 +295,6 @@ impl<'a> DividedLog<'a> {
             Some(growth) => (before as f64).max(HALF_A_LINE) * self.exposure() * growth,
             None => (before as f64 * self.exposure()).max(HALF_A_LINE),
         }
-    }
-
-    /// A known product's own words come first, since they also tell the kind of fault.
-    fn subject<'l>(&self, lines: &[&'l LogLine], complaint: &Complaint<'_>) -> Subject<'l> {
-        if let Some((call, signal)) = self.comparison.directory.product_call(self.log.component, &lines[0].text) {
-            return Subject { signal: signal.unwrap_or(complaint.signal), call: Some(call), example: lines[0] };
-        }
-        let (example, call) = self.most_named_call(lines, complaint);
-        Subject { signal: complaint.signal, call, example }
-    }
-
-    /// The call that most of a few lines tell of, and the first line that does. Lines of one pattern may differ in it.
-    fn most_named_call<'l>(
-        &self,
-        lines: &[&'l LogLine],
-        complaint: &Complaint<'_>,
-    ) -> (&'l LogLine, Option<FailedCall>) {
-        const ASKED: usize = 7;
-        // A complaint of its own disk, memory or locks is about the component itself, whatever else it names.
-        if !matches!(complaint.signal, Signal::Errors | Signal::Network) {
-            return (lines[0], None);
-        }
-        let Comparison { directory, redactor, .. } = self.comparison;
-        let ask = |line: &&'l LogLine| {
-            (*line, directory.failed_call(self.log.component, &redactor.mask(&line.text), complaint.status))
-        };
-        let answers: Vec<_> = lines.iter().step_by(lines.len().div_ceil(ASKED)).map(ask).collect();
-        let backers = |call: &Option<FailedCall>| answers.iter().filter(|(_, other)| other == call).count();
-        answers.iter().rev().max_by_key(|(_, call)| backers(call)).cloned().unwrap_or((lines[0], None))
     }
 
     /// A step that is no longer reached, while the component goes on logging, is where requests now break off.

@@ -1,16 +1,18 @@
 //! Sorts one component's log into complaints and routine work, and finds the stretches in which it went wrong.
 
+mod complaint;
 pub(super) mod durations;
 pub(super) mod findings;
 pub(super) mod patterns;
 pub(super) mod skeleton;
 pub(super) mod status;
+mod subject;
 
-use std::{collections::BTreeMap, sync::LazyLock};
+use std::sync::LazyLock;
 
 use regex::Regex;
 
-use self::{durations::Durations, patterns::LINE_BYTES};
+use self::{complaint::Complaint, durations::Durations, patterns::LINE_BYTES};
 use super::{
     episode::{self, Episode},
     failures,
@@ -19,7 +21,7 @@ use super::{
 };
 use crate::{
     config::{Pattern, Product, Rules},
-    record::{LogLine, Signal, Window, clip},
+    record::{LogLine, Said, Window, clip},
     system::callee::{listening_port, tells_of_failed_call},
 };
 
@@ -34,6 +36,10 @@ static STOPPING: LazyLock<Regex> = LazyLock::new(|| {
         r"\bsig(term|kill|quit|abrt)\b|\bshutting down\b|\bshut ?down (complete|request|initiated|signal)",
     )
 });
+
+/// What browsers and crawlers ask of every site, whether or not it is there.
+static ASKED_BY_ANY_BROWSER: LazyLock<Regex> =
+    LazyLock::new(|| Pattern::built_in(r"favicon|apple-touch-icon|/robots\.txt|/\.well-known/"));
 
 /// The patterns in one component's log.
 pub(super) struct Log<'a> {
@@ -51,15 +57,6 @@ pub(super) struct Log<'a> {
     pub(super) tells_of_restarts: bool,
 }
 
-/// The lines of one pattern that complain of one thing.
-pub(super) struct Complaint<'a> {
-    pub(super) signal: Signal,
-    /// 1 for an error, and less for a warning.
-    pub(super) gravity: f64,
-    pub(super) status: Option<u16>,
-    pub(super) lines: Vec<&'a LogLine>,
-}
-
 impl<'a> Log<'a> {
     pub(super) fn new(component: &'a str, lines: &'a [LogLine], rules: Rules<'_>, product: Option<&Product>) -> Self {
         let mut routine = Vec::new();
@@ -71,6 +68,13 @@ impl<'a> Log<'a> {
             if known.is_none() && product.is_some_and(|product| product.routine.is_in(example)) {
                 continue;
             }
+            if group.gravity > 0.0
+                && ASKED_BY_ANY_BROWSER.is_match(example)
+                && group.status.is_none_or(|status| status == 404)
+                && !tells_of_failed_call(example)
+            {
+                continue;
+            }
             // Some faults are logged at a harmless level, and are errors all the same.
             let is_understated =
                 group.gravity < 1.0 && (known.is_some() || rules.trouble_at_any_level(example).is_some());
@@ -79,11 +83,7 @@ impl<'a> Log<'a> {
                 routine.push(own);
                 continue;
             }
-            // The words of a request's route say nothing of why it failed.
-            let of_all_lines = known.or(group.status.map(|_| Signal::Errors));
-            for (signal, lines) in by_signal(own, of_all_lines, rules) {
-                complaints.push(Complaint { signal, gravity, status: group.status, lines });
-            }
+            complaints.extend(complaint::split(own, gravity, group.status, known, rules));
         }
         let durations = routine.iter().filter_map(|lines| Durations::new(lines)).collect();
         let rare = || routine.iter().filter(|lines| lines.len() < episode::MIN_POINTS).take(RARE_PATTERNS).flatten();
@@ -96,7 +96,7 @@ impl<'a> Log<'a> {
         self.complaints.iter().filter(|group| group.gravity >= 1.0).flat_map(|group| &group.lines).copied()
     }
 
-    fn error_times(&self) -> impl Iterator<Item = i64> {
+    pub(super) fn error_times(&self) -> impl Iterator<Item = i64> {
         self.error_lines().map(|line| line.time)
     }
 
@@ -122,8 +122,10 @@ impl<'a> Log<'a> {
         let due_before = events * (start - data.first) as f64 / lasted as f64;
         let is_news = events >= MISSED && lasted >= PAUSE_MS && due_before >= MISSED;
         // A 4xx is an answer, and any client may begin to ask for what is not there.
-        let is_answered = complaint.status.is_some_and(|status| status < 500);
-        if !is_news || is_answered || !tells_of_failed_call(&complaint.lines[0].text) {
+        let is_answered = complaint.status.is_some_and(|status| status < 500) && complaint.reason.is_none();
+        let is_a_fault =
+            || complaint.reason.is_some() || tells_of_failed_call(&Said::in_entry(&complaint.lines[0].text).whole());
+        if !is_news || is_answered || !is_a_fault() {
             return None;
         }
         let log_end = self.lines.iter().map(|line| line.time).max()?;
@@ -176,6 +178,16 @@ impl<'a> Log<'a> {
         })
     }
 
+    /// Errors all through a few minutes that hold nothing to compare them with. No baseline is not health.
+    pub(super) fn errors_with_no_baseline(&self, data: Period) -> Option<Episode> {
+        const FEW_MINUTES_MS: i64 = 15 * 60_000;
+        let failed = seconds_with_lines(self.error_lines());
+        let goes_on = data.last - failed.last()? < data.length() / 4;
+        let is_much = 20 * LogLine::total(self.error_lines()) >= LogLine::total(self.lines);
+        let episode = Episode { start: failed[0], end: None, strength: CLEAR, is_nameless: false };
+        (data.length() < FEW_MINUTES_MS && failed.len() as f64 >= MISSED && goes_on && is_much).then_some(episode)
+    }
+
     /// Whether it logged any routine work during the incident, beyond starting.
     pub(super) fn is_idle(&self, window: Window) -> bool {
         let mut repeated = self.routine.iter().filter(|lines| lines.len() > 2).flatten();
@@ -186,18 +198,4 @@ impl<'a> Log<'a> {
 /// Enough of an entry to hold the name of its exception.
 fn head(line: &LogLine) -> &str {
     clip(&line.text, 4 * LINE_BYTES)
-}
-
-/// Sorts the lines of one pattern by what they complain of, since one statement may log any exception.
-fn by_signal<'a>(
-    lines: Vec<&'a LogLine>,
-    of_all_lines: Option<Signal>,
-    rules: Rules<'_>,
-) -> BTreeMap<Signal, Vec<&'a LogLine>> {
-    let mut sorted: BTreeMap<Signal, Vec<&LogLine>> = BTreeMap::new();
-    for line in lines {
-        let signal = of_all_lines.or_else(|| rules.complaint(head(line))).unwrap_or(Signal::Errors);
-        sorted.entry(signal).or_default().push(line);
-    }
-    sorted
 }

@@ -123,7 +123,7 @@ fn merge_variants(groups: Vec<(Vec<u8>, Group)>) -> Vec<Group> {
 fn gravity(text: &str) -> f64 {
     static LEVEL: LazyLock<regex::Regex> = LazyLock::new(|| {
         let names = "trace|debug|info|note|notice|warn|warning|error|err|severe|fatal|crit|critical|panic|emerg";
-        let upper = names.to_uppercase();
+        let upper = names.to_uppercase() + "|INF|WRN|FTL";
         Pattern::built_in(&format!(
             r#"\b(?-i:{upper})\b|[\[<](?:{names})[\]>]|(?:level|severity|lvl)\\?"?\s*[=:]\s*\\?"?(?:{names})\b"#
         ))
@@ -135,11 +135,13 @@ fn gravity(text: &str) -> f64 {
     });
     // klog's and logcat's letters, and pino's numbers.
     static SHORT: LazyLock<regex::Regex> = LazyLock::new(|| {
-        Pattern::built_in(r#"(?-i:(?:^|Z )([IWEF])\d{4} |^[\d:. -]{20,} ([VDIWEF]) )|"level":([1-6])0\b"#)
+        Pattern::built_in(
+            r#"(?-i:(?:^|Z )([IWEF])\d{4} |^\[([DIWEC]) \d|"s":"([DIWEF])"|^[\d:. -]{20,} ([VDIWEF]) )|"level":([1-6])0\b"#,
+        )
     });
     if let Some([level]) = SHORT.captures(text).map(|found| found.extract().1) {
         return match level {
-            "E" | "F" | "5" | "6" => 1.0,
+            "E" | "F" | "C" | "5" | "6" => 1.0,
             "W" | "4" => WARNING,
             _ => 0.0,
         };
@@ -147,9 +149,9 @@ fn gravity(text: &str) -> f64 {
     let Some(level) = LEVEL.find(text) else { return if TROUBLE.is_match(text) { WARNING } else { 0.0 } };
     let level = level.as_str().trim_end_matches([']', '>']).to_ascii_lowercase();
     let is = |names: &[&str]| names.iter().any(|name| level.ends_with(name));
-    if is(&["trace", "debug", "info", "note", "notice"]) {
+    if is(&["trace", "debug", "info", "inf", "note", "notice"]) {
         0.0
-    } else if is(&["warn", "warning"]) {
+    } else if is(&["warn", "warning", "wrn"]) {
         WARNING
     } else {
         1.0

@@ -4,14 +4,12 @@ use crate::{
     config::words,
     record::{
         Content, Detail, Evidence, Finding, Levels, Measure, Probe, ProbeStatus, Shape, Signal, SourceRecord,
-        Statement, Tool, Unit, capitalized, clip, figures, listed, quote,
+        Statement, Tool, Unit, capitalized, figures, listed, quote, shortened, without_timestamp,
     },
 };
 
 /// How much of a log line or a change goes into the sentence. The quote has the rest.
-const EXCERPT: usize = 110;
-/// What a cluster says of an object often has the reason at its end.
-const FACT_EXCERPT: usize = 320;
+const EXCERPT: usize = 280;
 
 pub(crate) fn statement(source: &SourceRecord) -> Option<Statement> {
     let document = &source.document;
@@ -25,8 +23,9 @@ pub(crate) fn statement(source: &SourceRecord) -> Option<Statement> {
         }
         (Content::Moved(finding), Tool::Logs) => {
             let example = lines.next().filter(|line| !quote::is_trivial(line));
-            quotes.extend(example);
-            logged(finding, example)
+            let error = lines.next().filter(|line| !quote::is_trivial(line));
+            quotes.extend(example.into_iter().chain(error));
+            logged(finding, error.or(example.map(|line| telling_part(finding, line))))
         }
         (Content::Moved(finding), Tool::Traces) => {
             quotes.extend(lines.next());
@@ -34,8 +33,7 @@ pub(crate) fn statement(source: &SourceRecord) -> Option<Statement> {
         }
         (Content::Moved(finding), Tool::Cluster) => {
             quotes.extend(finding.fault()?.facts.iter().map(String::as_str).filter(|fact| !quote::is_trivial(fact)));
-            let told: Vec<String> =
-                quotes[1..].iter().map(|fact| excerpt_of(fact.trim_end_matches('.'), FACT_EXCERPT)).collect();
+            let told: Vec<String> = quotes[1..].iter().map(|fact| excerpt(fact.trim_end_matches('.'))).collect();
             format!("{}: {}", quotes[0], told.join(". "))
         }
         (Content::Steady(_), Tool::Cluster) => quotes[0].to_owned(),
@@ -79,6 +77,7 @@ fn moved(finding: &Finding) -> String {
     };
     let change = change_of_level(finding, levels);
     let metric = name.strip_prefix(component.as_str()).and_then(|rest| rest.strip_prefix('_')).unwrap_or(name);
+    let metric = metric.strip_prefix("other [").and_then(|name| name.strip_suffix(']')).unwrap_or(metric);
     // "Memory fell" would mislead where the series counts what is free.
     let counts_free = finding.fell() && !matches!(finding.signal, Signal::Traffic | Signal::Availability);
     if finding.signal == Signal::Other || levels.scale.is_well_named || counts_free {
@@ -132,12 +131,14 @@ fn traced(finding: &Finding) -> Option<String> {
     })
 }
 
+/// Of a JSON line, its error says more than its opening does.
+fn telling_part<'a>(finding: &'a Finding, line: &'a str) -> &'a str {
+    finding.gist().filter(|gist| line.contains(gist) && gist.split(' ').count() > 2).unwrap_or(line)
+}
+
 fn logged(finding: &Finding, example: Option<&str>) -> String {
     let component = &finding.component;
-    let message = example.map(without_timestamp);
-    // A line that names a fault goes on to say who is at fault.
-    let bytes = if finding.signal == Signal::Errors { EXCERPT } else { FACT_EXCERPT };
-    let message = message.map_or(String::new(), |message| format!(": {}", excerpt_of(&message, bytes)));
+    let message = example.map_or(String::new(), |line| format!(": {}", excerpt(&without_timestamp(line))));
     match &finding.detail {
         Detail::Log { before, during: 0, .. } => {
             format!("{component} stopped logging this, after {before} times before{message}")
@@ -156,23 +157,6 @@ fn logged(finding: &Finding, example: Option<&str>) -> String {
     }
 }
 
-/// The time at the start of a line tells nothing in a sentence.
-fn without_timestamp(line: &str) -> String {
-    let is_date_or_time = |word: &str| word.starts_with(|c: char| c.is_ascii_digit()) && word.contains([':', '-', '/']);
-    let words = line.split(' ').skip_while(|word| is_date_or_time(word) || ["UTC", "GMT"].contains(word));
-    words.collect::<Vec<_>>().join(" ")
-}
-
 fn excerpt(text: &str) -> String {
-    excerpt_of(text, EXCERPT)
-}
-
-fn excerpt_of(text: &str, bytes: usize) -> String {
-    let kept = clip(text, bytes);
-    if kept.len() == text.len() {
-        return text.to_owned();
-    }
-    // A cut through a figure would make a new one.
-    let at_space = text[kept.len()..].starts_with(char::is_whitespace);
-    format!("{} …", if at_space { kept } else { kept.trim_end_matches(|c: char| !c.is_alphabetic()) })
+    shortened(text, EXCERPT)
 }

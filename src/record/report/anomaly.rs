@@ -49,6 +49,8 @@ pub enum AnomalyType {
     PoolExhaustion,
     /// Work waits for a lock that something else holds.
     LockContention,
+    /// A cache misses, and its load falls on what is behind it.
+    CacheMisses,
     /// More requests come in than the system can serve.
     TrafficSurge,
     /// A quota of a Kubernetes namespace leaves no room for a new object.
@@ -78,7 +80,7 @@ pub enum AnomalyType {
 }
 
 impl AnomalyType {
-    pub(crate) const ALL: [Self; 26] = [
+    pub(crate) const ALL: [Self; 27] = [
         Self::LatencySpike,
         Self::ThroughputDrop,
         Self::Backpressure,
@@ -92,6 +94,7 @@ impl AnomalyType {
         Self::Unknown,
         Self::PoolExhaustion,
         Self::LockContention,
+        Self::CacheMisses,
         Self::TrafficSurge,
         Self::QuotaExceeded,
         Self::AdmissionFailure,
@@ -131,6 +134,7 @@ impl AnomalyType {
             Self::Unavailable => ("unavailable", "outage"),
             Self::Unknown => ("unknown", "unclassified anomaly"),
             Self::PoolExhaustion => ("pool_exhaustion", "pool exhaustion"),
+            Self::CacheMisses => ("cache_misses", "cache misses"),
             Self::LockContention => ("lock_contention", "lock contention"),
             Self::TrafficSurge => ("traffic_surge", "traffic surge"),
             Self::QuotaExceeded => ("quota_exceeded", "exceeded quota"),

@@ -90,6 +90,8 @@ impl Report {
             summary,
             confidence: confidence.min(self.confidence_cap().0),
             probability: fork.probability,
+            reason: fork.reason.clone(),
+            reach: fork.reach.clone(),
             reasoning: fork.reasoning.clone(),
             claim_ids: fork.claim_ids.clone(),
         });

@@ -56,6 +56,12 @@ pub struct ForkRecord {
     /// How likely the checks make it that this component is the cause, from 0 to 1.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub probability: Option<f64>,
+    /// What is wrong with the component, in a sentence that quotes the system's own words where it has any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// Which requests and instances the fault reaches, where the data says.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reach: Option<String>,
     /// Why it ended as it did.
     #[serde(default)]
     pub reasoning: String,
@@ -111,6 +117,8 @@ impl ForkRecord {
             component: None,
             confidence: None,
             probability: None,
+            reason: None,
+            reach: None,
             reasoning: String::new(),
             claim_ids: Vec::new(),
             error: None,

@@ -192,11 +192,28 @@ pub struct RootCause {
     /// How likely the checks make it that this component is the cause, from 0 to 1. An older report has none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub probability: Option<f64>,
+    /// What is wrong with the component, in a sentence that quotes the system's own words where it has any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// Which requests and instances the fault reaches, where the data says.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reach: Option<String>,
     /// How the fork got there.
     pub reasoning: String,
     /// The claims that back it.
     #[serde(default)]
     pub claim_ids: Vec<ClaimId>,
+}
+
+impl RootCause {
+    /// The reason, how far it reaches, and then what the reasoning adds to those.
+    pub(crate) fn story(&self) -> String {
+        let reason = self.reason.as_deref().unwrap_or_default();
+        let is_said = |sentence: &&str| reason.contains(sentence.trim_end_matches(['.', ' ']));
+        let rest: String = self.reasoning.split_inclusive(". ").skip_while(is_said).collect();
+        let parts = [reason, self.reach.as_deref().unwrap_or_default(), &rest];
+        Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join(" ")
+    }
 }
 
 /// A second fault at the same time as the root cause.

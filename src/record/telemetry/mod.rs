@@ -4,6 +4,7 @@ pub(super) mod alert;
 pub(super) mod closer;
 pub(super) mod condition;
 pub(super) mod kept;
+pub(super) mod said;
 pub(super) mod series;
 pub(super) mod signal;
 pub(super) mod span;
@@ -61,6 +62,12 @@ pub struct Telemetry {
     pub(crate) written_at: Option<Timestamp>,
     /// Spans by component.
     pub(crate) spans: BTreeMap<String, Vec<Span>>,
+    /// The name of each instance that has a log of its own, by its component and its number.
+    pub(crate) instances: BTreeMap<(String, u16), String>,
+    /// The moment that a live server was asked about. What ended before it is history.
+    pub(crate) asked_about: Option<Timestamp>,
+    /// The earlier faults that detection has found to be over. They are no part of the baseline.
+    pub(crate) bygones: Vec<super::Window>,
     /// Set if it was downloaded from the service.
     pub(crate) kept: Option<Arc<super::Kept>>,
 }
@@ -104,12 +111,14 @@ pub struct LogLine {
     pub(crate) text: Arc<str>,
     /// The entries that it stands for. A very large log keeps only some of those that are alike.
     pub(crate) count: u32,
+    /// The number in the name of the instance that wrote it, where a component has several logs.
+    pub(crate) instance: Option<u16>,
 }
 
 impl LogLine {
     /// An entry whose `text` holds its level and message.
     pub fn new(time: Timestamp, text: &str) -> Self {
-        Self { time: time.as_millisecond(), text: text.into(), count: 1 }
+        Self { time: time.as_millisecond(), text: text.into(), count: 1, instance: None }
     }
 
     /// With a time in front that needs no zone, year or format. A saved log has it so, and a live source gives it so

@@ -52,6 +52,8 @@ pub enum Signal {
     Other,
     /// Waits for locks, and deadlocks.
     Locks,
+    /// The look-ups that a cache cannot answer.
+    Misses,
 }
 
 /// All that the rest of the code knows about one signal.
@@ -149,6 +151,13 @@ const TABLE: &[Row] = &[
         anomaly_type: AnomalyType::LockContention,
         asked_for: Some(AskedFor { words: "lock", place: 8 }),
         mechanism: Some("Work on {component} waits for a lock that something else holds."),
+        ..DEFAULTS
+    },
+    Row {
+        signal: Signal::Misses,
+        noun: "cache misses",
+        anomaly_type: AnomalyType::CacheMisses,
+        mechanism: Some("{component} misses far more look-ups than before, so they fall through to what is behind it."),
         ..DEFAULTS
     },
     Row {

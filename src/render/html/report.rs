@@ -114,7 +114,7 @@ impl ReportView {
 }
 
 fn reasoning(report: &Report, cause: Option<&RootCause>) -> Vec<String> {
-    let lines = [cause.map(|cause| cause.reasoning.clone()), report.fallback.as_ref().map(fallback)];
+    let lines = [cause.map(RootCause::story), report.fallback.as_ref().map(fallback)];
     lines.iter().flatten().filter(|line| !line.is_empty()).map(|line| printable(line)).collect()
 }
 

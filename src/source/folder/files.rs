@@ -96,7 +96,15 @@ fn add_entry(path: &Path, reading: &mut Intake<'_>) -> Result<()> {
 }
 
 fn add_folder(folder: &Path, place: Place, reading: &mut Intake<'_>) -> Result<()> {
-    entries(folder)?.iter().try_for_each(|file| formats::add(&File::new(file, place), reading))
+    for entry in entries(folder)? {
+        // A link may lead back up.
+        if place == Place::Logs && entry.is_dir() && !entry.is_symlink() {
+            add_folder(&entry, place, reading)?;
+        } else {
+            formats::add(&File::new(&entry, place), reading)?;
+        }
+    }
+    Ok(())
 }
 
 fn add_closer_look(folder: &Path, reading: &mut Intake<'_>) -> Result<()> {
@@ -106,10 +114,11 @@ fn add_closer_look(folder: &Path, reading: &mut Intake<'_>) -> Result<()> {
     Ok(())
 }
 
-/// `kubernetes/`, or the folder that `kubectl cluster-info dump` writes.
+/// `kubernetes/`, a support bundle, or the folder that `kubectl cluster-info dump` writes.
 fn is_cluster(folder: &Path) -> bool {
     let is_incident = ["kubernetes", "logs", "metrics.csv"].iter().any(|part| folder.join(part).exists());
-    !is_incident && (file_name(folder).eq_ignore_ascii_case("kubernetes") || folder.join("nodes.json").is_file())
+    let is_dumped = ["nodes.json", "cluster-resources"].iter().any(|part| folder.join(part).exists());
+    !is_incident && (file_name(folder).eq_ignore_ascii_case("kubernetes") || is_dumped)
 }
 
 /// A series that several files hold, each for its own stretch of time, becomes one.

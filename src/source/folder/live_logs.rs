@@ -151,7 +151,7 @@ fn files_at(path: &str) -> Result<Vec<PathBuf>> {
 }
 
 /// `nginx/error.log.2.gz` gives `nginx`, and `mysql-slow.log` gives `mysql`.
-fn component(file: &Path) -> String {
+pub(super) fn component(file: &Path) -> String {
     let stem = component_of(&file_name(file));
     let stem =
         stem.trim_end_matches(".gz").trim_end_matches(|c: char| c.is_ascii_digit()).strip_suffix('.').unwrap_or(&stem);

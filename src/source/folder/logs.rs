@@ -6,9 +6,10 @@ use std::{
 };
 
 use anyhow::Result;
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use rayon::prelude::*;
 
+use super::live_logs;
 use crate::{
     config::Config,
     record::{Telemetry, letters, some_of},
@@ -31,16 +32,29 @@ pub(super) struct LogFile {
 
 pub(super) fn read(files: &[LogFile], clock: &mut Clock, config: &Config, telemetry: &mut Telemetry) {
     clock.forget_order();
-    let stamps = Stamps { clock, formats: &config.time_format, near: moment_of(telemetry) };
     let size = |file: &LogFile| open::size(&file.path).ok().filter(|size| *size <= MAX_FILE_BYTES);
     let share = thin::share_to_keep(files.iter().filter_map(size).sum());
-    let read = |file: &LogFile| Log::read(open::stream(&file.path, MAX_FILE_BYTES)?, share, &stamps, config);
-    let logs: Vec<Result<Log>> = files.par_iter().map(read).collect();
+    let read_near = |near: Timestamp| -> Vec<Result<Log>> {
+        let stamps = Stamps { clock, formats: &config.time_format, near };
+        files
+            .par_iter()
+            .map(|file| Log::read(open::stream(&file.path, MAX_FILE_BYTES)?, share, &stamps, config))
+            .collect()
+    };
+    let mut logs = read_near(moment_of(telemetry).unwrap_or_else(Timestamp::now));
+    // With no other data, a log that has no years takes them from one that has.
+    if moment_of(telemetry).is_none()
+        && let Some(ends) = ends_far_apart(&logs)
+    {
+        logs = ends.into_iter().map(read_near).find(|again| ends_far_apart(again).is_none()).unwrap_or(logs);
+    }
     let known = known_components(telemetry);
     let mut untimed = Vec::new();
     for (file, log) in files.iter().zip(logs) {
         let name = file_name(&file.path);
-        let component = component_of(&name);
+        let is_nested = file.name == FileName::LikelyComponent
+            && file.path.parent().is_some_and(|folder| !file_name(folder).eq_ignore_ascii_case("logs"));
+        let component = if is_nested { live_logs::component(&file.path) } else { component_of(&name) };
         match log {
             Ok(log) if known.contains(&letters(&component)) => {
                 log.add_to(telemetry, &component, FileName::KnownComponent)
@@ -66,11 +80,23 @@ fn give_to_pods(path: &Path, component: &str, telemetry: &mut Telemetry, config:
 }
 
 /// A time near the incident, which settles the year of a line that has none.
-fn moment_of(telemetry: &Telemetry) -> Timestamp {
+fn moment_of(telemetry: &Telemetry) -> Option<Timestamp> {
     let alerted = telemetry.alerts.first().map(|alert| alert.starts_at);
     let sampled = telemetry.series.first().and_then(|series| Timestamp::from_millisecond(*series.times.last()?).ok());
     let seen = telemetry.cluster.as_ref().map(|cluster| cluster.view.seen_at);
-    alerted.or(sampled).or(seen).unwrap_or_else(Timestamp::now)
+    alerted.or(sampled).or(seen)
+}
+
+/// The earliest and the latest end of any log, if those lie in different years.
+fn ends_far_apart(logs: &[Result<Log>]) -> Option<[Timestamp; 2]> {
+    const HALF_A_YEAR: SignedDuration = SignedDuration::from_hours(24 * 183);
+    let ends = || {
+        logs.iter().flatten().filter_map(|log| {
+            Timestamp::from_millisecond(log.by_writer.values().flatten().map(|line| line.time).max()?).ok()
+        })
+    };
+    let [earliest, latest] = [ends().min()?, ends().max()?];
+    (latest.duration_since(earliest) > HALF_A_YEAR).then_some([earliest, latest])
 }
 
 fn known_components(telemetry: &Telemetry) -> BTreeSet<String> {

@@ -1,6 +1,6 @@
 //! Writes telemetry as an incident folder that reads back the same.
 
-use std::{fs, io::Write, path::Path};
+use std::{collections::BTreeMap, fs, io::Write, path::Path};
 
 use anyhow::{Context, Result, ensure};
 use flate2::{
@@ -89,7 +89,14 @@ fn add_files(
     };
     let redactor = Redactor::new(config);
     for (component, lines) in &telemetry.logs {
-        add(&format!("logs/{}.log", safe_file_name(component)), log_text(lines, &redactor).into())?;
+        let mut by_writer: BTreeMap<&String, Vec<&LogLine>> = BTreeMap::new();
+        for line in lines {
+            let instance = line.instance.and_then(|number| telemetry.instances.get(&(component.clone(), number)));
+            by_writer.entry(instance.unwrap_or(component)).or_default().push(line);
+        }
+        for (writer, lines) in by_writer {
+            add(&format!("logs/{}.log", safe_file_name(writer)), log_text(&lines, &redactor).into())?;
+        }
     }
     if !telemetry.spans.is_empty() {
         add("traces.csv", write_table::spans(telemetry, &redactor)?)?;
@@ -113,6 +120,9 @@ fn add_files(
     if !telemetry.alerts.is_empty() {
         add("alert.json", serde_json::to_vec_pretty(&serde_json::json!({ "alerts": telemetry.alerts }))?)?;
     }
+    if let Some(moment) = telemetry.asked_about {
+        add("moment.txt", format!("{moment}\n").into())?;
+    }
     if !telemetry.blind_spots.is_empty() {
         let lines: String = telemetry.blind_spots.iter().map(|spot| spot.replace(['\n', '\r'], " ") + "\n").collect();
         add("blind_spots.txt", lines.into())?;
@@ -125,7 +135,7 @@ fn safe_file_name(component: &str) -> String {
     clip(component, 200).trim_start_matches('.').replace(is_forbidden, "-")
 }
 
-fn log_text(lines: &[LogLine], redactor: &Redactor) -> String {
+fn log_text(lines: &[&LogLine], redactor: &Redactor) -> String {
     let mut text = String::new();
     for line in lines {
         text.push_str(&redactor.mask(&line.stamped().text));

@@ -3,6 +3,7 @@
 use std::{path::Path, sync::Arc};
 
 use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, de::IgnoredAny};
 use walkdir::WalkDir;
 
 use super::{
@@ -54,6 +55,16 @@ pub(in crate::source) fn is_kubectls(text: &str) -> bool {
     let is_listed =
         text.contains("\"apiVersion\"") || head.contains("\"items\"") || head.trim_start().starts_with("apiVersion:");
     is_described || is_listed || head.lines().next().is_some_and(events::is_heading)
+}
+
+/// Whole JSON that is no Kubernetes object, of which a bundle holds many.
+fn is_foreign(text: &str) -> bool {
+    #[derive(Deserialize)]
+    struct Heading {
+        kind: Option<IgnoredAny>,
+    }
+    let is_array = text.trim_start().starts_with('[') && serde_json::from_str::<IgnoredAny>(text).is_ok();
+    is_array || serde_json::from_str(text).is_ok_and(|heading: Heading| heading.kind.is_none())
 }
 
 /// `paths` are files and folders.
@@ -109,8 +120,14 @@ impl Files {
             let entry = entry?;
             if entry.file_type().is_file() {
                 let text = open::text(entry.path())?;
-                self.read(&text, &entry.file_name().to_string_lossy())
-                    .with_context(|| entry.path().display().to_string())?;
+                let name = entry.file_name().to_string_lossy();
+                if let Some(log) = PodLog::at(entry.path(), &text).filter(|_| entry.depth() > 2) {
+                    self.logs.push(log);
+                } else if entry.depth() > 0 && is_foreign(&text) {
+                    self.unread.push(name.into_owned());
+                } else {
+                    self.read(&text, &name).with_context(|| entry.path().display().to_string())?;
+                }
             }
         }
         Ok(())

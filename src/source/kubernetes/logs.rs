@@ -1,6 +1,6 @@
 //! Chooses the pods whose logs are worth reading, and files what they wrote.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{collections::HashMap, path::Path, sync::Arc};
 
 use jiff::{SignedDuration, Timestamp};
 
@@ -10,7 +10,10 @@ use crate::{
         Telemetry, clip,
         cluster::{Cluster, ContainerStatus, Pod},
     },
-    source::{parse::logs::log_entries, workload_of},
+    source::{
+        parse::{logs::log_entries, paths::file_name},
+        workload_of,
+    },
 };
 
 const MOST_CONTAINERS: usize = 40;
@@ -74,6 +77,17 @@ fn runs<'a>(pod: &'a Pod, status: &'a ContainerStatus) -> Vec<Run<'a>> {
 }
 
 impl PodLog {
+    /// Bundles keep a log at `NAMESPACE/POD/NAME.log`, some with a folder for the container between those.
+    pub(super) fn at(path: &Path, text: &str) -> Option<Self> {
+        let name = file_name(path);
+        let folders: Vec<String> = path.ancestors().skip(1).take(3).map(file_name).collect();
+        let is_a_pod = |folder: &String| workload_of(folder).is_some_and(|workload| workload != *folder);
+        let pod = folders.iter().take(2).position(is_a_pod).unwrap_or(0);
+        let is_a_log = name.ends_with(".log") || name == "logs.txt" && !text.starts_with("==== START");
+        let log = Self { namespace: folders.get(pod + 1)?.clone(), pod: folders[pod].clone(), text: text.to_owned() };
+        is_a_log.then_some(log)
+    }
+
     /// A log with times goes under its pod's name. The end of one without is kept as its container's last message.
     pub(super) fn file(self, cluster: &mut Cluster, telemetry: &mut Telemetry, config: &Config, redactor: &Redactor) {
         match log_entries(&self.text, cluster.view.seen_at, config) {

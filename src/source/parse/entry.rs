@@ -7,17 +7,28 @@ use serde_json::Value;
 
 use super::{
     clock::Clock,
-    message::{ENTRY_BYTES, essentials, uncoloured},
+    logs::is_part_of_a_trace,
+    message::{ENTRY_BYTES, essentials, uncoloured, within},
 };
 use crate::{
     config::Config,
-    record::{LogLine, Telemetry, clip, letters},
+    record::{LogLine, Telemetry, letters},
     source::subject::{UNNAMED, is_nameless, workload_of},
 };
 
 // Names are in the form of `letters`, and the first that a record has counts.
-pub(in crate::source) const TIME_FIELDS: [&str; 7] =
-    ["timestamp", "realtimetimestamp", "time", "ts", "datetime", "date", "timegenerated"];
+pub(in crate::source) const TIME_FIELDS: [&str; 10] = [
+    "timestamp",
+    "realtimetimestamp",
+    "time",
+    "ts",
+    "datetime",
+    "date",
+    "timegenerated",
+    "timestamputc",
+    "timeutc",
+    "timegeneratedutc",
+];
 pub(in crate::source) const MESSAGE_FIELDS: [&str; 7] =
     ["message", "msg", "line", "body", "content", "textpayload", "log"];
 const LEVEL_FIELDS: [&str; 8] =
@@ -25,12 +36,14 @@ const LEVEL_FIELDS: [&str; 8] =
 const STATUS_FIELDS: [&str; 4] = ["httpresponsestatuscode", "httpstatuscode", "statuscode", "status"];
 const ERROR_FIELDS: [&str; 5] =
     ["errorstacktrace", "exceptionstacktrace", "stacktrace", "errormessage", "exceptionmessage"];
-const COMPONENT_FIELDS: [&str; 11] = [
+const COMPONENT_FIELDS: [&str; 13] = [
     "component",
     "servicename",
     "service",
     "app",
     "appioname",
+    "cloudrolename",
+    "approlename",
     "deploymentname",
     "podname",
     "containername",
@@ -119,7 +132,8 @@ impl Fields {
     /// What the record `said`, with its level, a failed status and its error, where it does not say those itself.
     fn message(&self, said: &str) -> String {
         let mut message = String::new();
-        let level = LEVEL_FIELDS.iter().find_map(|name| level_named(self.0.get(*name)?));
+        let level =
+            LEVEL_FIELDS.iter().find_map(|name| level_named(self.0.get(*name)?)).or_else(|| self.counted_level());
         if let Some(level) = level
             && !said.starts_with(level)
         {
@@ -139,6 +153,13 @@ impl Fields {
             message.extend(["\n", &essentials(error)]);
         }
         message
+    }
+
+    /// Application Insights counts its levels upwards, and OpenTelemetry does so in fours.
+    fn counted_level(&self) -> Option<&'static str> {
+        let number = |name: &str| self.0.get(name)?.parse::<usize>().ok();
+        let place = number("severitylevel").or_else(|| Some(number("severitynumber")?.saturating_sub(5) / 4))?;
+        ["DEBUG", "INFO", "WARN", "ERROR", "FATAL"].get(place).copied()
     }
 
     fn component(&self, config: &Config) -> Option<String> {
@@ -177,7 +198,7 @@ impl Entry {
     }
 
     fn line(&self) -> LogLine {
-        LogLine::new(self.time, clip(&self.text(), ENTRY_BYTES))
+        LogLine::new(self.time, &within(&self.text(), ENTRY_BYTES))
     }
 }
 
@@ -188,8 +209,15 @@ pub(in crate::source) fn add_all(entries: Vec<Entry>, writer: &str, clock: &Cloc
     let mut logs: BTreeMap<String, Vec<LogLine>> = BTreeMap::new();
     for (mut entry, time) in entries.into_iter().zip(times) {
         entry.time = jiff::Timestamp::from_millisecond(time).unwrap_or(entry.time);
-        let line = entry.line();
-        logs.entry(entry.component.unwrap_or_else(|| writer.to_owned())).or_default().push(line);
+        let lines = logs.entry(entry.component.clone().unwrap_or_else(|| writer.to_owned())).or_default();
+        // A shipper may make a row of each line of a stack trace.
+        match lines.last_mut().filter(|above| above.time == time && is_part_of_a_trace(&entry.message, None)) {
+            Some(above) if above.text.len() < ENTRY_BYTES => {
+                above.text = format!("{}\n{}", above.text, entry.message).into()
+            }
+            Some(_) => {}
+            None => lines.push(entry.line()),
+        }
     }
     for (component, mut lines) in logs {
         lines.sort_by_key(|line| line.time);

@@ -130,6 +130,25 @@ impl Api {
             .collect()
     }
 
+    /// The expression of each alerting rule, by its name. Not every server has rules.
+    pub(super) async fn alerting_rules(&self) -> BTreeMap<String, String> {
+        #[derive(Default, Deserialize)]
+        struct Groups {
+            groups: Vec<Group>,
+        }
+        #[derive(Deserialize)]
+        struct Group {
+            rules: Vec<Rule>,
+        }
+        #[derive(Deserialize)]
+        struct Rule {
+            name: String,
+            query: String,
+        }
+        let all: Groups = self.call("rules", &[("type", "alert".to_owned())]).await.unwrap_or_default();
+        all.groups.into_iter().flat_map(|group| group.rules).map(|rule| (rule.name, rule.query)).collect()
+    }
+
     /// Fills in `rows` for the points of `grid` from `first` on.
     pub(super) async fn range(&self, promql: &str, grid: Grid, first: usize, rows: &mut Rows) -> Result<(), ApiError> {
         for from in (first..grid.len()).step_by(POINTS_A_QUERY) {

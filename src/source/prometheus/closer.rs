@@ -103,6 +103,7 @@ impl Server {
             grid: self.grid,
             rate_window: rate_window(planned.scrape, self.grid.step),
             component,
+            is_exported: matched.iter().any(|(_, planned)| planned.query.is_of_exporter),
             matchers: format!("{label}=~{pattern},{}", self.selector).trim_end_matches(',').to_owned(),
         };
         let names_in = |(_, planned): &(Matcher, &Planned)| {

@@ -194,8 +194,10 @@ pub(super) fn firings(rows: &Rows, workloads: &Workloads, grid: Grid, config: &C
         }
         let component = workloads.component(labels, &names);
         let mut at = 0;
-        for run in values.chunk_by(|value, next| value.is_finite() == next.is_finite()) {
-            if run[0].is_finite() {
+        let oldest = oldest_while_firing(values, grid);
+        let fires = |age: &f64| *age <= oldest;
+        for run in values.chunk_by(|age, next| fires(age) == fires(next)) {
+            if fires(&run[0]) {
                 let alert =
                     Alert { name: name.clone(), component: component.clone(), severity, ..Alert::new(time(grid, at)) };
                 firings.push((alert, time(grid, at + run.len() - 1)));
@@ -205,6 +207,18 @@ pub(super) fn firings(rows: &Rows, workloads: &Workloads, grid: Grid, config: &C
     }
     firings.sort_by_key(|(alert, _)| alert.starts_at);
     firings
+}
+
+/// A store with no marks for the end of a series repeats an alert's last sample for minutes. While the alert fires, its
+/// samples are renewed before they get this many seconds old.
+fn oldest_while_firing(ages: &[f64], grid: Grid) -> f64 {
+    const USUAL_RULE_INTERVAL: f64 = 60.0;
+    let step = grid.step as f64;
+    let renewals: Vec<(f64, f64)> =
+        ages.windows(2).map(|pair| (pair[0], pair[0] + step - pair[1])).filter(|(_, by)| *by > 0.5).collect();
+    let interval = renewals.iter().map(|(_, by)| *by).reduce(f64::min).unwrap_or(USUAL_RULE_INTERVAL);
+    let in_time = renewals.iter().filter(|(_, by)| *by <= 2.0 * interval).map(|(age, _)| *age);
+    in_time.reduce(f64::max).map_or(2.0 * USUAL_RULE_INTERVAL, |age| age + interval)
 }
 
 /// Those that were firing at `at` or after: the ones that began in the window, and the ones that fired all along.

@@ -3,6 +3,7 @@
 mod api;
 mod closer;
 mod evidence;
+mod expression;
 mod grid;
 mod guess;
 mod intervals;
@@ -93,6 +94,22 @@ impl PrometheusSource {
         Ok((telemetry, firings))
     }
 
+    /// When the server's data begins, if that is after `from`. A second, finer look tells where the first one found it.
+    pub(crate) async fn data_start(&self, from: Timestamp, to: Timestamp) -> Option<Timestamp> {
+        const POINTS: i64 = 1000;
+        let mut span = (from.as_second(), to.as_second());
+        for _ in 0..2 {
+            let step = ((span.1 - span.0) / POINTS).max(1);
+            let grid = grid::Grid::new(span.0, span.1 + step, step);
+            let promql = format!("count(count_over_time(up{{{}}}[{step}s]))", self.server.matchers());
+            let mut rows = api::Rows::new();
+            self.api.range(&promql, grid, 0, &mut rows).await.ok()?;
+            let first = grid.time(rows.values().next()?.iter().position(|value| value.is_finite())?);
+            span = (first - step, first);
+        }
+        Timestamp::from_second(span.1).ok().filter(|start| *start > from && *start < to)
+    }
+
     /// A reading with no series, or with none that reaches the epoch second `at`, cannot show that all is well.
     fn check_fresh(&self, telemetry: &Telemetry, reading: &QueryResults, at: i64) -> Result<(), SourceError> {
         let newest = reading.newest_sample().filter(|_| !telemetry.series.is_empty());
@@ -132,9 +149,13 @@ impl Source for PrometheusSource {
         let reading = last.insert(reading);
 
         let mut telemetry = reading.telemetry(&self.api, &self.server, at, config);
+        let workloads = workload::Workloads::new(&reading.answered());
+        let watched = expression::series(&self.api, &telemetry.alerts, &workloads, reading.grid, config).await;
+        telemetry.series.extend(watched);
         let warnings =
             self.api.take_warnings().into_iter().map(|warning| format!("the data may be partial: {warning}"));
         telemetry.blind_spots.splice(..0, reading.failures.iter().cloned().chain(warnings));
+        telemetry.asked_about = Timestamp::from_second(at).ok();
         trim_to_data(&mut telemetry);
         self.check_fresh(&telemetry, reading, at)?;
         let server = closer::Server::new(self.api.clone(), self.server.matchers(), reading, config);

@@ -9,7 +9,11 @@ use super::{
     grid::Grid,
     promql::selected,
 };
-use crate::{config::Config, record::Series, source::folder::named_series};
+use crate::{
+    config::{Config, Rules},
+    record::Series,
+    source::folder::named_series,
+};
 
 const MOST_METRICS: usize = 400;
 /// Several are asked in one query, which must fit into a URL.
@@ -18,6 +22,8 @@ const METRICS_A_QUERY: usize = 16;
 const PLACE: &str = "forkdx_place";
 /// These are about the scrape, and not about what is scraped.
 const OF_THE_SCRAPE: [&str; 3] = ["scrape_", "promhttp_", "ALERTS"];
+/// Any client library adds these. Beside a product's metrics they describe its exporter.
+const OF_A_RUNTIME: [&str; 5] = ["go_", "process_", "python_", "nodejs_", "jvm_"];
 /// A histogram is read by its sum and its count, and the rest hold no measurement.
 const NO_MEASUREMENT: [&str; 3] = ["_bucket", "_created", "_info"];
 
@@ -28,6 +34,8 @@ pub(super) struct Others<'a> {
     /// The seconds that a rate is taken over.
     pub(super) rate_window: i64,
     pub(super) component: &'a str,
+    /// Whether an exporter serves its metrics, of which a pack has taken those that have a meaning.
+    pub(super) is_exported: bool,
     /// They choose all of the component's series.
     pub(super) matchers: String,
 }
@@ -44,7 +52,11 @@ impl Others<'_> {
         let names = self.api.label_values("__name__", &self.matchers, self.grid.start, self.grid.end);
         let (names, counters) = futures::join!(names, self.api.counters());
         let names = names?;
-        let unread = names.iter().filter(|name| is_a_measurement(name) && !is_read(name));
+        let unread = names.iter().filter(|name| {
+            is_a_measurement(name)
+                && !is_read(name)
+                && !(self.is_exported && OF_A_RUNTIME.iter().any(|start| name.starts_with(start)))
+        });
         let measures: Vec<Measure> =
             unread.take(MOST_METRICS).map(|name| self.measure(name, &names, &counters)).collect();
         Ok(try_join_all(measures.chunks(METRICS_A_QUERY).map(|some| self.fetch_together(some))).await?.concat())
@@ -56,15 +68,19 @@ impl Others<'_> {
         let stem_with =
             |own: &str, other: &str| metric.strip_suffix(own).filter(|stem| all.contains(&format!("{stem}{other}")));
         let (name, promql) = if let Some(stem) = stem_with("_sum", "_count") {
-            (format!("{stem}-mean"), format!("{} / {}", rate(metric), rate(&format!("{stem}_count"))))
-        } else if stem_with("_count", "_sum").is_some() {
-            // The histogram's own name would say what is measured, and in which unit.
-            (format!("observed-per-second [{metric}]"), rate(metric))
-        } else if metric.ends_with("_total") || counters.contains(metric) {
-            (format!("{}-per-second", metric.trim_end_matches("_total")), rate(metric))
+            (format!("{stem}_mean"), format!("{} / {}", rate(metric), rate(&format!("{stem}_count"))))
+        } else if metric.ends_with("_total") || counters.contains(metric) || stem_with("_count", "_sum").is_some() {
+            (format!("{}_per_second", metric.trim_end_matches("_total")), rate(metric))
         } else {
             (metric.to_owned(), format!("max({})", selected(metric, &self.matchers)))
         };
+        // Among hundreds of names some mislead, so a name is believed only where it tells of something that fills up.
+        let is_believed =
+            !self.is_exported && !OF_A_RUNTIME.iter().any(|start| metric.starts_with(start)) && name == metric && {
+                let (meaning, limit_of) = Rules(self.config).read(&name);
+                limit_of.or(meaning.map(|meaning| meaning.signal)).is_some_and(|signal| signal.can_run_out())
+            };
+        let name = if is_believed { name.replace(['_', '.', ':'], "-") } else { format!("other [{name}]") };
         Measure { name, promql }
     }
 
@@ -81,7 +97,7 @@ impl Others<'_> {
             let Some(measure) = labels.get(PLACE).and_then(|at| measures.get(at.parse::<usize>().ok()?)) else {
                 continue;
             };
-            let name = format!("{}_{}", self.component, measure.name.replace(['_', '.', ':'], "-"));
+            let name = format!("{}_{}", self.component, measure.name);
             let origin = Some(Arc::new(self.api.origin(&measure.promql, self.grid)));
             all.push(Series { origin, ..named_series(&name, self.config, times.clone(), values) });
         }

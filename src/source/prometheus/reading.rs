@@ -35,7 +35,7 @@ pub(super) struct QueryResults {
     pub(super) grid: Grid,
     /// By PromQL.
     pub(super) results: HashMap<String, Rows>,
-    /// The PromQL for the server's own alerts.
+    /// The PromQL for the server's own alerts, which gives the age of each one's newest sample.
     alerts_query: String,
     /// A line on each query that failed.
     pub(super) failures: Vec<String>,
@@ -53,7 +53,7 @@ impl QueryResults {
             }
         };
         let grid = Grid::new(start.max(survey.data_start.unwrap_or(start)), end, survey.step);
-        let alerts_query = format!("ALERTS{{alertstate=\"firing\",{}}}", server.matchers());
+        let alerts_query = format!("time() - timestamp(ALERTS{{alertstate=\"firing\",{}}})", server.matchers());
         let mut reading =
             Self { survey, surveyed_at, grid, results: HashMap::new(), alerts_query, failures: Vec::new() };
         reading.ask_all(api, last).await.map_err(|error| api.endpoint.blind(error))?;

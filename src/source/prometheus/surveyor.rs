@@ -10,7 +10,8 @@ use super::{
 };
 use crate::config::{Config, Product, PrometheusConfig};
 
-pub(super) const POINTS_A_WINDOW: i64 = 60;
+/// At an hour, a fault of a minute or two then has a few points.
+pub(super) const POINTS_A_WINDOW: i64 = 180;
 /// A scraped job has the first, and one that OpenTelemetry pushes has the second.
 pub(super) const OF_EVERY_JOB: [&str; 2] = ["up", "target_info"];
 /// Series that ended less than this before the window are stale, not missing.
@@ -63,7 +64,7 @@ impl Surveyor<'_> {
 
     /// A server that was started minutes ago has no hour of data, and a step for an hour would give it too few points.
     pub(super) async fn data_start(&self, present: &BTreeSet<String>) -> Option<i64> {
-        let grid = Grid::new(self.start, self.at, ((self.at - self.start) / (4 * POINTS_A_WINDOW)).max(1));
+        let grid = Grid::new(self.start, self.at, ((self.at - self.start) / POINTS_A_WINDOW).max(1));
         let mut rows = Rows::new();
         if !present.contains("up") {
             return None;

@@ -48,7 +48,7 @@ struct Format {
 const KUBECTL: &str = "kubectl's output";
 
 /// The first that claims a file reads it.
-const FORMATS: [Format; 17] = [
+const FORMATS: [Format; 18] = [
     Format { claims: is_kubectls, read: kubectl },
     Format { claims: |file| file.is_named("topology.csv"), read: topology },
     Format { claims: |file| file.is_named("changes.csv"), read: changes },
@@ -56,6 +56,7 @@ const FORMATS: [Format; 17] = [
     Format { claims: |file| file.is_named("conditions.json"), read: conditions },
     Format { claims: |file| file.is_named("addresses.json"), read: addresses },
     Format { claims: |file| file.is_named("blind_spots.txt"), read: blind_spots },
+    Format { claims: |file| file.is_named("moment.txt"), read: moment },
     Format { claims: is_kept, read: kept },
     Format { claims: |file| file.is_named(ToolLog::FILE), read: tool_log },
     Format { claims: |file| file.ending() == "md", read: |_, _| Ok(Some("notes for people")) },
@@ -126,6 +127,11 @@ fn conditions(file: &File<'_>, reading: &mut Intake<'_>) -> Taken {
 fn addresses(file: &File<'_>, reading: &mut Intake<'_>) -> Taken {
     reading.telemetry.addresses = serde_json::from_str(&file.text()?)?;
     Ok(Some("saved addresses"))
+}
+
+fn moment(file: &File<'_>, reading: &mut Intake<'_>) -> Taken {
+    reading.telemetry.asked_about = Some(reading.clock.read(file.text()?.trim())?);
+    Ok(Some("the moment that was asked about"))
 }
 
 fn blind_spots(file: &File<'_>, reading: &mut Intake<'_>) -> Taken {

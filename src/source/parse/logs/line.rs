@@ -6,10 +6,7 @@ use anyhow::Result;
 use jiff::Timestamp;
 
 use super::{runtime::Wrapped, stamp::Stamps};
-use crate::{
-    record::clip,
-    source::parse::message::{ENTRY_BYTES, essentials, uncoloured},
-};
+use crate::source::parse::message::{ENTRY_BYTES, PART_BYTES, essentials, uncoloured, within};
 
 pub(super) struct Line {
     /// `Ok(None)` if it continues the entry above it.
@@ -29,12 +26,12 @@ impl Line {
         let stamp = stamped.map(|(stamp, _)| stamp);
         if is_part_of_a_trace(message, stamp) {
             let seen_at = stamp.and_then(|stamp| stamp.parse().ok());
-            return Self { time: Ok(None), seen_at, text: clip(message, ENTRY_BYTES).into(), count };
+            return Self { time: Ok(None), seen_at, text: within(message, PART_BYTES).into(), count };
         }
         let message = essentials(message);
         let kept = match stamp {
-            Some(stamp) => [stamp, " ", clip(&message, ENTRY_BYTES)].concat().into(),
-            None => clip(&message, ENTRY_BYTES).into(),
+            Some(stamp) => [stamp, " ", &within(&message, ENTRY_BYTES)].concat().into(),
+            None => within(&message, ENTRY_BYTES).into(),
         };
         Self { time: stamps.find(text.trim_start()), seen_at: None, text: kept, count }
     }
@@ -51,7 +48,7 @@ fn split_stamp(text: &str) -> Option<(&str, &str)> {
 }
 
 /// A date in such a line is part of the exception's message, and not the time of an entry.
-fn is_part_of_a_trace(message: &str, stamp: Option<&str>) -> bool {
+pub(in crate::source) fn is_part_of_a_trace(message: &str, stamp: Option<&str>) -> bool {
     let word = message.trim_start().split([' ', ':']).next().unwrap_or_default();
     let is_indented = message.starts_with('\t') || message.starts_with("  ");
     // Some formats pad their time or their level with spaces, and such a line begins an entry though it is indented.

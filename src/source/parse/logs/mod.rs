@@ -22,6 +22,7 @@ pub(in crate::source) use self::{
 };
 use super::clock::Clock;
 use crate::config::Config;
+pub(in crate::source) use line::is_part_of_a_trace;
 
 /// What `check` calls a log that begins with `head`.
 pub(in crate::source) fn form_of(head: &str) -> &'static str {

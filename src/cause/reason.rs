@@ -1,0 +1,88 @@
+//! Finds what a component, or those that call it, said about why it is ill.
+
+use super::{draft::Draft, scene::Scene, trouble::Kind};
+use crate::{
+    config::{FaultOf, Reason},
+    detect::{Analysis, thresholds::TELLING},
+    record::{Detail, Finding, Signal, capitalized},
+};
+
+impl Finding {
+    /// The known reason that its lines give.
+    pub(crate) fn reason(&self) -> Option<&'static Reason> {
+        let gist = self.gist().filter(|_| self.signal != Signal::Other)?;
+        Reason::in_text(gist).map(|(reason, _)| reason)
+    }
+
+    /// The one instance that logs it, while the others are well.
+    fn sole_instance(&self) -> Option<&String> {
+        let Detail::Log { spread, .. } = &self.detail else { return None };
+        spread.sole_instance()
+    }
+}
+
+impl Analysis {
+    /// The reason in a finding as a sentence with no full stop, for when its writer or the callee that it names is
+    /// blamed.
+    pub(crate) fn reason_in(&self, finding: &Finding) -> Option<String> {
+        let reason = finding.reason()?;
+        let writer = finding.sole_instance().unwrap_or(&finding.component);
+        let is_a_server = self.telemetry.products.contains_key(&finding.component) && finding.failed_call().is_none();
+        Some(match finding.named_callee() {
+            // A client passes on what a product says of itself.
+            Some(callee) => reason.said_of(callee),
+            None if reason.fault_of == FaultOf::Writer || is_a_server => reason.said_of(writer),
+            None => capitalized(&reason.said_of(&format!("something that {writer} calls"))),
+        })
+    }
+}
+
+impl<'a> Draft<'a> {
+    /// Puts the weightiest known reason first, among what the component says of itself and what others say of it. If
+    /// none is known, the weightiest error is cited as it is.
+    pub(super) fn with_its_reason(mut self, scene: &Scene<'a>) -> Self {
+        let own = scene.on(self.component).filter(|at| scene.troubles[*at].callee.is_none());
+        let said = own.flat_map(|at| {
+            let trouble = &scene.troubles[at];
+            trouble.findings.iter().chain(&trouble.complaints).map(move |finding| (at, *finding))
+        });
+        let lead = self.evidence[0];
+        let mut said: Vec<(usize, &Finding)> = said.filter(|(_, finding)| finding.gist().is_some()).collect();
+        said.retain(|(_, finding)| finding.signal != Signal::Other && finding.weight >= TELLING * lead.weight);
+        said.sort_by(|(_, a), (_, b)| exactness(b).cmp(&exactness(a)).then(b.weight.total_cmp(&a.weight)));
+        let Some((at, finding)) = said.first().copied() else { return self };
+        let is_exact = finding.reason().is_some_and(|reason| !reason.is_vague);
+        let known = scene.analysis.reason_in(finding).filter(|_| is_exact || !self.says_why);
+        let Some(sentence) = known else {
+            self.evidence.push(finding);
+            return self;
+        };
+        self.mechanism = format!("{sentence}.");
+        // A series that shows the same fault says how far it has gone, and stays the lead.
+        if lead.signal == finding.signal && lead.levels().is_some() && self.says_why {
+            self.evidence.push(finding);
+        } else {
+            self.evidence.insert(0, finding);
+            if is_exact || scene.troubles[at].kind == Kind::of(lead) {
+                self.anomaly_type = finding.anomaly_type();
+            }
+        }
+        let is_of_one_instance = finding.sole_instance().is_some();
+        if (is_exact || is_of_one_instance) && !finding.is_of_a_witness() {
+            self.says_why = true;
+            self.direct.push((at, 1.0));
+            self.add_own_symptoms(scene, finding.weight);
+        }
+        self
+    }
+}
+
+/// An exact reason says more than a vague one, and that more than an unknown error or a bare failed request.
+fn exactness(finding: &Finding) -> u8 {
+    match finding.reason() {
+        // A crash may itself have a reason.
+        Some(reason) if !reason.is_vague => 3 + u8::from(reason.signal != Signal::Restarts),
+        Some(_) => 2,
+        None => u8::from(finding.gist().is_some_and(|gist| !gist.contains(" HTTP/") && gist.contains(':'))),
+    }
+}
