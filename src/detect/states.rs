@@ -9,6 +9,7 @@ use super::{
     time::{seconds_with_lines, timestamp},
 };
 use crate::record::{Condition, Detail, Finding, LogLine, Series, Signal, Telemetry, Tool};
+use crate::system::instances::is_of_a_scheduled_run;
 
 /// The weight of a log that has stopped. It may only be that nobody calls its component.
 const SILENT_LOG: f64 = 0.5;
@@ -67,7 +68,7 @@ pub(super) fn silent(telemetry: &Telemetry) -> Vec<Finding> {
 /// Components whose series all reported without a gap and then stopped, while others went on.
 fn silent_metrics(all: &[Series]) -> Vec<Finding> {
     let mut components: BTreeMap<&str, Vec<&Series>> = BTreeMap::new();
-    for series in all {
+    for series in all.iter().filter(|series| !is_of_a_scheduled_run(series)) {
         components.entry(&series.component).or_default().push(series);
     }
     let end = all.iter().filter_map(|series| series.points().next_back()).map(|(last, _)| last).max().unwrap_or(0);

@@ -93,6 +93,7 @@ fn figures(grades: &[Grade]) -> Vec<Figure> {
     let healthy = among(&all, |grade| !grade.is_fault);
     let labelled = among(&all, |grade| grade.expected.is_some());
     let of_known_kind = among(&labelled, |grade| grade.kind_is_right.is_some());
+    let of_known_reason = among(&labelled, |grade| grade.says_the_reason.is_some());
     let right = among(&labelled, Grade::is_right);
     let wrong = among(&labelled, |grade| !grade.is_right());
     let with_confidence = |level| among(&labelled, |grade| grade.confidence == Some(level));
@@ -103,6 +104,7 @@ fn figures(grades: &[Grade]) -> Vec<Figure> {
         Figure::share("top3", &labelled, |grade| grade.is_within(3)),
         Figure::mean("avg5", &labelled, mean_of_top_five).map(Figure::with_interval),
         Figure::share("kind", &of_known_kind, |grade| grade.kind_is_right == Some(true)),
+        Figure::share("reason", &of_known_reason, |grade| grade.is_right() && grade.says_the_reason == Some(true)),
         Figure::share("conflict", &labelled, |grade| grade.has_conflict),
         Figure::share("flagged", &labelled, |grade| grade.has_conflict || grade.warned),
         Figure::share(SILENT, &labelled, |grade| !grade.is_right() && !grade.warned),

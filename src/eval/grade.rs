@@ -32,6 +32,9 @@ pub(crate) struct Grade {
     pub(super) outcome: Outcome,
     #[serde(skip)]
     pub(super) kind_is_right: Option<bool>,
+    /// Whether the first paragraph has the labelled reason, if there is one.
+    #[serde(skip)]
+    pub(super) says_the_reason: Option<bool>,
     #[serde(skip)]
     pub(super) has_conflict: bool,
     /// The labelled component is among the few that the forks of a conflict conclude.
@@ -79,6 +82,7 @@ pub(crate) async fn grade(engine: &Engine, case: &Case, with_alert: bool) -> Gra
     let blamed: BTreeSet<&str> = report.forks.iter().filter_map(|fork| Some(fork.cause()?.1)).collect();
     let is_blamed = expected.as_deref().is_some_and(|component| blamed.contains(component));
     let kinds = kinds(&case.fault);
+    let story = report.root_cause.as_ref().map(|cause| cause.story()).unwrap_or_default();
     Grade {
         case: case.name.clone(),
         headline: report.headline(),
@@ -86,6 +90,7 @@ pub(crate) async fn grade(engine: &Engine, case: &Case, with_alert: bool) -> Gra
         is_fault: case.is_fault,
         outcome: report.outcome,
         kind_is_right: (!kinds.is_empty()).then(|| kinds.contains(&report.anomaly_type)),
+        says_the_reason: case.reason.as_ref().map(|reason| reason.is_match(&story)),
         warned: confidence == Some(Confidence::Low)
             || matches!(report.outcome, Outcome::Inconclusive | Outcome::Failed)
             || (has_conflict && blamed.len() > 1),

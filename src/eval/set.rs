@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use regex::Regex;
 
 use crate::source::{folder_entries, read_labels, read_text};
 
@@ -18,6 +19,8 @@ pub(crate) struct Case {
     pub(crate) is_fault: bool,
     pub(crate) component: Option<String>,
     pub(crate) fault: String,
+    /// What the words of a right reason match.
+    pub(crate) reason: Option<Regex>,
 }
 
 fn name_of(path: &Path) -> String {
@@ -59,15 +62,22 @@ fn set(folder: &Path, unlabelled: Unlabelled) -> Result<Set> {
     let mut cases = Vec::new();
     for path in folders(folder)? {
         let name = name_of(&path);
-        let (component, fault) = match &labels {
+        let label = match &labels {
             Some(labels) if unlabelled == Unlabelled::Skip && !labels.contains_key(&name) => continue,
             Some(labels) => {
                 labels.get(&name).with_context(|| format!("{} has no row for {name}", file.display()))?.clone()
             }
             None => Default::default(),
         };
-        let component = (!component.is_empty()).then_some(component);
-        cases.push(Case { name, path, is_fault: labels.is_some(), component, fault });
+        let component = Some(label.component).filter(|name| !name.is_empty());
+        cases.push(Case {
+            name,
+            path,
+            is_fault: labels.is_some(),
+            component,
+            fault: label.fault,
+            reason: label.reason,
+        });
     }
     ensure!(
         !cases.is_empty(),

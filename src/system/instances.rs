@@ -118,3 +118,13 @@ pub(crate) fn revision(series: &Series) -> Option<&str> {
     let marked = POD.captures(instance).or_else(|| VERSION.captures(instance));
     marked.and_then(|parts| parts.get(2)).map(|revision| revision.as_str())
 }
+
+/// Whether it is of one run of a CronJob, which is meant to begin and to end. Such a run is named for the minute at
+/// which it was due.
+pub(crate) fn is_of_a_scheduled_run(series: &Series) -> bool {
+    const MONTH_MINUTES: u64 = 31 * 24 * 60;
+    let Some(first) = series.times.first() else { return false };
+    let names = series.placement.instance.iter().chain([&series.component]);
+    let mut numbers = names.flat_map(|name| name.split(['-', ' ']).filter_map(|part| part.parse::<i64>().ok()));
+    numbers.any(|minute| minute.abs_diff(first / 60_000) < MONTH_MINUTES)
+}

@@ -17,7 +17,10 @@ fn eval_scores_each_fork_count_and_lists_the_misses() {
             folder.write(format!("{case}/{file}"), std::fs::read(demo(name).join(file)).unwrap());
         }
     }
-    folder.write("sets/faults/labels.csv", "Case;Component;Fault\na;thumbnailer;cpu\nb;fraud;delay\nc;nobody;\n");
+    folder.write(
+        "sets/faults/labels.csv",
+        "Case;Component;Fault;Reason\na;thumbnailer;cpu;cpu|processor\nb;fraud;delay;\nc;nobody;;.\n",
+    );
     let result = folder.run(&["eval", "sets", "--forks", "1,4", "--format", "json"]).json();
     let figure = |set: usize, name: &str| -> &Value {
         result["sets"][set]["figures"].as_array().unwrap().iter().find(|one| one["name"] == name).unwrap()
@@ -25,6 +28,7 @@ fn eval_scores_each_fork_count_and_lists_the_misses() {
     let thirds = |name| (figure(3, name)["mean"].as_f64().unwrap() * 3.0).round();
     assert_eq!(["top1", "top3", "conflict", "silent"].map(thirds), [1.0, 2.0, 1.0, 1.0]);
     assert_eq!((&figure(3, "kind")["mean"], &figure(0, "false_alarm")["mean"]), (&0.5.into(), &1.0.into()));
+    assert_eq!((&figure(3, "reason")["mean"], &figure(3, "reason")["cases"]), (&0.5.into(), &2.into()));
     let text = folder.run(&["eval", "sets/faults", "--forks", "1,4"]).out;
     for part in [
         "0.33 (0.06-0.79) of 3",

@@ -33,6 +33,7 @@ mod pages;
 mod paging;
 mod past;
 mod prometheus;
+mod reasons;
 mod scenery;
 mod scripted;
 mod secrets;

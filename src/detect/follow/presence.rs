@@ -11,7 +11,7 @@ use super::{
 use crate::{
     config::Config,
     record::{
-        Gauge, Shown, Sign, Signal, Telemetry, Tool, Tracking,
+        Gauge, Series, Shown, Sign, Signal, Telemetry, Tool, Tracking,
         cluster::{Fault, Gravity},
     },
 };
@@ -101,8 +101,9 @@ impl<'a> Meter<'a> {
 
     fn sight_of_gauge(&self, gauge: &Gauge, extent: Option<Extent>, last_seen: i64) -> Sight {
         let Some(newest) = self.newest(&gauge.component) else { return Sight::Unseen };
-        // A series of errors often exists only while there are some.
-        let may_vanish = gauge.signal == Signal::Errors && self.has_no_blind_spot();
+        // A series of errors often exists only while there are some, and that of an alert is read only while it fires.
+        let is_passing = gauge.signal == Signal::Errors || gauge.name.ends_with(Series::OF_AN_ALERT);
+        let may_vanish = is_passing && self.has_no_blind_spot();
         match extent {
             Some(extent) if extent.is_beyond(gauge.bar) => Sight::Out(newest),
             _ => Sight::back_if(newest >= last_seen && (extent.is_some() || may_vanish)),

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{Log, complaint::Complaint, findings::Comparison};
 use crate::{
     config::FaultOf,
-    record::{FailedCall, LogLine, Said, Signal, Spread},
+    record::{FailedCall, LogLine, Said, Signal, Spread, without_ids},
 };
 
 /// The lines of a complaint that are asked whom they name.
@@ -108,6 +108,5 @@ fn route_of(entry: &str) -> Option<String> {
     let words: Vec<&str> = said.message.split([' ', '"']).collect();
     let after_method = words.windows(2).find(|pair| METHODS.contains(&pair[0]) && pair[1].starts_with('/'));
     let path = said.route.as_deref().or(after_method.map(|pair| pair[1]))?.split('?').next()?;
-    let is_id = |part: &str| part.len() > 30 || part.contains(|c: char| c.is_ascii_digit()) && !part.starts_with('v');
-    Some(Vec::from_iter(path.split('/').take(5).map(|part| if is_id(part) { "*" } else { part })).join("/"))
+    Some(Vec::from_iter(without_ids(path).split('/').take(5)).join("/"))
 }

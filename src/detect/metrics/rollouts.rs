@@ -6,7 +6,7 @@ use super::related::Related;
 use crate::{
     detect::time::timestamp,
     record::{Change, Series},
-    system::instances::revision,
+    system::instances::{is_of_a_scheduled_run, revision},
 };
 
 /// A change for each revision that appeared beside, or in place of, an older one.
@@ -15,6 +15,7 @@ pub(crate) fn rollouts(all: &[Series], related: &[Related]) -> Vec<Change> {
     for (series, related) in all.iter().zip(related) {
         if let Some(predecessor) = related.predecessor
             && let Some((born, _)) = series.points().next()
+            && !is_of_a_scheduled_run(series)
             && let Some(new) = revision(series)
             && revision(&all[predecessor]) != Some(new)
         {

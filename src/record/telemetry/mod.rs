@@ -4,6 +4,7 @@ pub(super) mod alert;
 pub(super) mod closer;
 pub(super) mod condition;
 pub(super) mod kept;
+pub(super) mod route;
 pub(super) mod said;
 pub(super) mod series;
 pub(super) mod signal;
@@ -11,7 +12,7 @@ pub(super) mod span;
 pub(super) mod tool_log;
 pub(super) mod unit;
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{borrow::Cow, collections::BTreeMap, sync::Arc};
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -19,6 +20,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     Alert, Closer, CloserLooks, Condition, Query, Series, Severity, Span,
     cluster::{Cluster, Examined},
+    without_ids,
 };
 
 /// Everything that a source knows about an incident. Each part is optional.
@@ -89,7 +91,11 @@ impl Telemetry {
     }
 
     /// Adds a step of a traced request, which ran in `component`. Calls between components are taken from the spans.
-    pub fn add_span(&mut self, component: &str, span: Span) {
+    /// An id in its operation becomes `*`, so that `GET /orders/17` and `GET /orders/18` are one operation.
+    pub fn add_span(&mut self, component: &str, mut span: Span) {
+        if let Cow::Owned(operation) = without_ids(&span.operation) {
+            span.operation = operation.into();
+        }
         match self.spans.get_mut(component) {
             Some(spans) => spans.push(span),
             None => _ = self.spans.insert(component.to_owned(), vec![span]),

@@ -36,6 +36,9 @@ pub(crate) struct Placement {
 }
 
 impl Series {
+    /// How the name of a series ends that was read from the expression of a firing alert.
+    pub(crate) const OF_AN_ALERT: &str = "alert]";
+
     /// A series from points in any order. A value that is not finite counts as missing.
     pub fn new(component: &str, metric: &str, points: impl IntoIterator<Item = (Timestamp, f64)>) -> Self {
         let points: BTreeMap<i64, f64> =

@@ -42,11 +42,17 @@ pub(super) fn read(files: &[LogFile], clock: &mut Clock, config: &Config, teleme
             .collect()
     };
     let mut logs = read_near(moment_of(telemetry).unwrap_or_else(Timestamp::now));
-    // With no other data, a log that has no years takes them from one that has.
+    // With no other data, a log that has no years, or no days, takes them from one that has.
     if moment_of(telemetry).is_none()
         && let Some(ends) = ends_far_apart(&logs)
     {
         logs = ends.into_iter().map(read_near).find(|again| ends_far_apart(again).is_none()).unwrap_or(logs);
+    }
+    if moment_of(telemetry).is_none()
+        && logs.iter().flatten().any(|log| log.is_dateless)
+        && let Some(end) = logs.iter().flatten().filter(|log| !log.is_dateless).filter_map(end_of).max()
+    {
+        logs = read_near(end);
     }
     let known = known_components(telemetry);
     let mut untimed = Vec::new();
@@ -90,13 +96,13 @@ fn moment_of(telemetry: &Telemetry) -> Option<Timestamp> {
 /// The earliest and the latest end of any log, if those lie in different years.
 fn ends_far_apart(logs: &[Result<Log>]) -> Option<[Timestamp; 2]> {
     const HALF_A_YEAR: SignedDuration = SignedDuration::from_hours(24 * 183);
-    let ends = || {
-        logs.iter().flatten().filter_map(|log| {
-            Timestamp::from_millisecond(log.by_writer.values().flatten().map(|line| line.time).max()?).ok()
-        })
-    };
+    let ends = || logs.iter().flatten().filter_map(end_of);
     let [earliest, latest] = [ends().min()?, ends().max()?];
     (latest.duration_since(earliest) > HALF_A_YEAR).then_some([earliest, latest])
+}
+
+fn end_of(log: &Log) -> Option<Timestamp> {
+    Timestamp::from_millisecond(log.by_writer.values().flatten().map(|line| line.time).max()?).ok()
 }
 
 fn known_components(telemetry: &Telemetry) -> BTreeSet<String> {

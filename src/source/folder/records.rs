@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Result, bail};
+use regex::{Regex, RegexBuilder};
 
 use super::metrics::TIME_NAMES;
 use crate::{
@@ -60,17 +61,30 @@ pub(super) fn changes(text: &str, clock: &mut Clock) -> Result<Vec<Change>> {
     rows.iter().map(change).collect()
 }
 
-/// The component and the fault of each labelled case.
-pub(crate) fn labels(text: &str) -> Result<BTreeMap<String, (String, String)>> {
+/// What a labelled case is known to be. Any part may be empty.
+#[derive(Clone, Default)]
+pub(crate) struct Label {
+    pub(crate) component: String,
+    pub(crate) fault: String,
+    /// What the words of a right reason match.
+    pub(crate) reason: Option<Regex>,
+}
+
+/// The label of each case.
+pub(crate) fn labels(text: &str) -> Result<BTreeMap<String, Label>> {
     let Some((table, [case, component])) = table(text, [&["case"], &["component"]])? else {
         return Ok(BTreeMap::new());
     };
     let fault = column(&table.header, &["fault"]);
+    let reason = column(&table.header, &["reason"]);
     let mut labels = BTreeMap::new();
     for row in table.rows() {
         let row = row?;
         let fault = fault.map_or("", |at| row.cell(at)).to_lowercase();
-        labels.insert(row.cell(case).into(), (row.cell(component).into(), fault));
+        let pattern = reason.map(|at| row.cell(at)).filter(|pattern| !pattern.is_empty());
+        let reason = pattern.map(|pattern| RegexBuilder::new(pattern).case_insensitive(true).build()).transpose();
+        let reason = reason.map_err(|_| table.error_at(&row, "the reason is not a regular expression"))?;
+        labels.insert(row.cell(case).into(), Label { component: row.cell(component).into(), fault, reason });
     }
     Ok(labels)
 }

@@ -42,8 +42,9 @@ pub(super) async fn series(
         let values =
             own.map(|(_, values)| values).reduce(|a, b| a.into_iter().zip(b).map(|(a, b)| worst(a, b)).collect())?;
         // An alert's name says what it measures, and a name rule takes more of that for worse.
-        let metric =
-            if fires_above { format!("{} [alert]", words(name).replace(' ', "-")) } else { format!("other [{name}]") };
+        let measure =
+            if fires_above { format!("{} [", words(name).replace(' ', "-")) } else { format!("other [{name} ") };
+        let metric = measure + Series::OF_AN_ALERT;
         let series = named_series(&format!("{component}_{metric}"), config, grid.milliseconds(), values);
         Some(Series { origin: Some(Arc::new(api.origin(watched, grid))), ..series })
     };

@@ -36,16 +36,20 @@ fn kind_of(document: &Value) -> Option<&'static Document> {
     DOCUMENTS.iter().find(|kind| (kind.fits)(document))
 }
 
-/// The first line, if it is a whole object and none of the documents.
-fn first_record(file: &File<'_>) -> Option<Value> {
-    let first: Value = file.head.trim_start().lines().next()?.parse().ok()?;
-    (first.is_object() && kind_of(&first).is_none()).then_some(first)
+/// Whether the first line is a whole object, and none of the documents.
+fn begins_with_a_record(file: &File<'_>) -> bool {
+    let first = file.head.trim_start().lines().next().and_then(|line| line.parse::<Value>().ok());
+    first.is_some_and(|first| first.is_object() && kind_of(&first).is_none())
 }
 
 /// A log of JSON lines is read as any other log is, and may be as large.
 pub(super) fn is_log(file: &File<'_>) -> bool {
-    let is_entry = |record: Value| Fields::of_json(&record).is_entry() && file.head.trim().contains('\n');
-    file.has_ending(&ENDINGS) && first_record(file).is_some_and(|record| file.place == Place::Logs || is_entry(record))
+    let has_entries = || {
+        // The first records may be a header, or counters with no message.
+        let mut records = file.head.lines().filter_map(|line| line.parse::<Value>().ok());
+        file.head.trim().contains('\n') && records.any(|record| Fields::of_json(&record).is_entry())
+    };
+    file.has_ending(&ENDINGS) && begins_with_a_record(file) && (file.place == Place::Logs || has_entries())
 }
 
 pub(super) fn claims(file: &File<'_>) -> bool {

@@ -1,13 +1,13 @@
 //! Reads spans from a table.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use super::{
     file::{File, Place},
     reading::{Intake, Taken},
 };
 use crate::{
-    record::{Span, Telemetry},
+    record::{Span, Telemetry, counted},
     source::parse::{
         clock::Clock,
         number::Decimal,
@@ -49,11 +49,17 @@ fn spans(text: &str, clock: &mut Clock, telemetry: &mut Telemetry) -> Result<()>
     clock.learn_order(top().map(|row| row.cell(start).to_owned()).take_while(|cell| cell.get(4..5) != Some("-")));
     let usual = if table.separator == b',' { Decimal::Point } else { Decimal::Unknown };
     let decimal = top().find_map(|row| Decimal::shown_by(row.cell(duration))).unwrap_or(usual);
+    let (mut finished, mut unfinished) = (0, 0);
     for row in table.rows() {
         let row = row?;
         if row.width() == 1 || table.is_cut_off(&row) {
             continue;
         }
+        if row.cell(duration).is_empty() {
+            unfinished += 1;
+            continue;
+        }
+        finished += 1;
         let duration_ms = decimal.read(row.cell(duration)).map_err(|error| table.error_at(&row, error))?;
         let is_plain_duration = (0.0..f64::INFINITY).contains(&duration_ms) && !row.cell(duration).ends_with('s');
         if row.cell(component).is_empty() || !is_plain_duration {
@@ -69,6 +75,10 @@ fn spans(text: &str, clock: &mut Clock, telemetry: &mut Telemetry) -> Result<()>
             failed: status.is_some_and(|at| is_failure(row.cell(at))),
         };
         telemetry.add_span(row.cell(component), span);
+    }
+    if unfinished > 0 {
+        ensure!(finished > 0, "no span has a duration_ms");
+        telemetry.notes.push(format!("Left out for having no duration_ms: {}.", counted(unfinished, "span")));
     }
     Ok(())
 }

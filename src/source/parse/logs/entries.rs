@@ -24,7 +24,7 @@ pub(super) fn of(lines: impl IntoIterator<Item = Line>, clock: &Clock) -> Result
     let mut first_error = None;
     let mut has_lines = false;
     let mut frames = Frames::default();
-    for Line { time, seen_at, text, count } in lines {
+    for Line { time, seen_at, text, count, .. } in lines {
         // The end of a log may begin in the middle of a stack trace, whose cause is still worth having.
         if !has_lines && let Some(time) = seen_at {
             entries.push(LogLine::new(time, &time.to_string()));

@@ -13,6 +13,8 @@ pub(super) struct Line {
     pub(super) time: Result<Option<Timestamp>>,
     /// The time at which a runtime saw a line that continues another.
     pub(super) seen_at: Option<Timestamp>,
+    /// The time of a line that gives no date. It counts only where most lines are such.
+    pub(super) time_of_day: Option<Timestamp>,
     pub(super) text: Arc<str>,
     pub(super) count: u32,
 }
@@ -26,14 +28,26 @@ impl Line {
         let stamp = stamped.map(|(stamp, _)| stamp);
         if is_part_of_a_trace(message, stamp) {
             let seen_at = stamp.and_then(|stamp| stamp.parse().ok());
-            return Self { time: Ok(None), seen_at, text: within(message, PART_BYTES).into(), count };
+            return Self {
+                time: Ok(None),
+                seen_at,
+                time_of_day: None,
+                text: within(message, PART_BYTES).into(),
+                count,
+            };
         }
         let message = essentials(message);
         let kept = match stamp {
             Some(stamp) => [stamp, " ", &within(&message, ENTRY_BYTES)].concat().into(),
             None => within(&message, ENTRY_BYTES).into(),
         };
-        Self { time: stamps.find(text.trim_start()), seen_at: None, text: kept, count }
+        let time = stamps.find(text.trim_start());
+        let time_of_day = stamps.time_of_day(text.trim_start());
+        Self { time, seen_at: None, time_of_day, text: kept, count }
+    }
+
+    pub(super) fn has_a_date(&self) -> bool {
+        self.time_of_day.is_none() && matches!(self.time, Ok(Some(_)))
     }
 }
 

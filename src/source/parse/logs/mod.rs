@@ -1,5 +1,6 @@
 //! Turns the text of a log into entries, each with its time and its writer.
 
+mod days;
 mod entries;
 mod file_name;
 mod line;

@@ -48,6 +48,9 @@ static COMPACT: LazyLock<Regex> = LazyLock::new(|| {
         r"(?i-u)^\[?(?:[a-z]+ +|[iwef])?(?:20)?(\d\d)([01]\d)([0-3]\d)[ t_-] ?{time}((?:[.,:]\d{{1,9}})?z?)\b"
     ))
 });
+/// A time with no date, as Logback and Serilog write by default: `10:41:05.123` or `[10:41:05 INF]`.
+static TIME_OF_DAY: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"(?i-u)^(?:\[?[a-z]{3,7}\]? +)?\[?(\d\d?:\d\d:\d\d(?:[.,]\d{1,9})?(?: [ap]m\b)?)"));
 static JSON_FIELD: LazyLock<Regex> = LazyLock::new(|| {
     regex(
         r#""(?i-u:@?timestamp|time|ts|@?t|date|datetime|asctime|timeMillis|epochSecond|_time)"\s*:\s*(?:"([^"]+)"|([0-9.eE+]+))"#,
@@ -83,6 +86,15 @@ impl Stamps<'_> {
             return time;
         }
         dated.map(|found| self.clock.read(found.as_str())).transpose()
+    }
+
+    /// The time that begins a line which has no date, on the day that brings it nearest to the incident.
+    pub(super) fn time_of_day(&self, line: &str) -> Option<Timestamp> {
+        let [time] = TIME_OF_DAY.captures(line)?.extract().1;
+        let today = jiff::tz::Offset::UTC.to_datetime(self.near).date();
+        let days = [today.yesterday(), Ok(today), today.tomorrow()].into_iter().flatten();
+        let times = days.filter_map(|day| self.clock.read(&format!("{day} {time}")).ok());
+        times.min_by_key(|time| time.duration_since(self.near).abs())
     }
 
     /// `None` if `text` has none of these forms. Otherwise, what the first form that it has gives.

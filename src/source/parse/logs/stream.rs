@@ -10,7 +10,7 @@ use anyhow::Result;
 use jiff::Timestamp;
 use rayon::prelude::*;
 
-use super::{entries, line::Line, origin::Origin, runtime, stamp::Stamps, thin};
+use super::{days, entries, line::Line, origin::Origin, runtime, stamp::Stamps, thin};
 use crate::{
     config::Config,
     record::{LogLine, Telemetry, letters},
@@ -23,6 +23,8 @@ const NO_WRITER: &str = "";
 
 pub(in crate::source) struct Log {
     pub(in crate::source) by_writer: BTreeMap<String, Vec<LogLine>>,
+    /// Its lines have only times of day, so their days are a guess.
+    pub(in crate::source) is_dateless: bool,
     origin: Option<&'static Origin>,
 }
 
@@ -51,8 +53,7 @@ impl Log {
         let read =
             |(at, block): (usize, io::Result<String>)| Ok((at, read_block(&block?, origin, share, stamps, config)));
         let blocks: BTreeMap<usize, _> = blocks.enumerate().par_bridge().map(read).collect::<Result<_>>()?;
-        let by_writer = join_blocks(blocks.into_values(), stamps.clock)?;
-        Ok(Self { by_writer, origin })
+        Ok(Self { origin, ..join_blocks(blocks.into_values(), stamps.clock)? })
     }
 
     /// Files each entry under the writer that it names, or under `file` if it names none.
@@ -104,17 +105,16 @@ pub(in crate::source) fn log_entries(text: &str, near: Timestamp, config: &Confi
 }
 
 /// Each writer's entries. A writer whose lines have no times is left out, and it is an error only if all are.
-fn join_blocks(
-    blocks: impl Iterator<Item = Vec<(String, Vec<Line>)>>,
-    clock: &Clock,
-) -> Result<BTreeMap<String, Vec<LogLine>>> {
+fn join_blocks(blocks: impl Iterator<Item = Vec<(String, Vec<Line>)>>, clock: &Clock) -> Result<Log> {
     let mut parts: BTreeMap<String, Vec<Vec<Line>>> = BTreeMap::new();
     for (writer, lines) in blocks.flatten() {
         parts.entry(writer).or_default().push(lines);
     }
     let mut by_writer = BTreeMap::new();
     let mut failure = None;
-    for (writer, lines) in parts {
+    let mut is_dateless = false;
+    for (writer, mut lines) in parts {
+        is_dateless |= days::supply(&mut lines);
         match entries::of(lines.into_iter().flatten(), clock) {
             Ok(entries) => {
                 by_writer.insert(writer, entries);
@@ -124,7 +124,7 @@ fn join_blocks(
     }
     match failure {
         Some(error) if by_writer.is_empty() => Err(error),
-        _ => Ok(by_writer),
+        _ => Ok(Log { by_writer, is_dateless, origin: None }),
     }
 }
 
@@ -164,7 +164,11 @@ fn read_block(
 /// The lines of one writer.
 fn read_lines(lines: Vec<Cow<'_, str>>, share: f64, stamps: &Stamps<'_>) -> Vec<Line> {
     let lines = runtime::unwrapped(lines);
-    let counts = thin::counts(&lines, share, |line| matches!(Line::read(line, 1, stamps).time, Ok(Some(_))));
+    let is_timed = |text: &str| {
+        let line = Line::read(text, 1, stamps);
+        line.has_a_date() || line.time_of_day.is_some()
+    };
+    let counts = thin::counts(&lines, share, is_timed);
     let kept = Vec::from_iter(lines.iter().zip(counts).filter(|(_, count)| *count > 0));
     kept.par_iter().with_min_len(1000).map(|(line, count)| Line::read(line, *count, stamps)).collect()
 }
