@@ -100,8 +100,11 @@ impl<'a> Contest<'a> {
         let is_apart = |cause: &&Candidate| {
             let lead = &cause.evidence[0];
             let is_doubted = cause.answer("caught_from_a_callee").is_some_and(|caught| caught.value >= FELT);
-            let is_shared =
-                |side: &&Candidate| side.component == cause.component || !side.reaches.is_disjoint(&cause.reaches);
+            let is_shared = |side: &&Candidate| {
+                side.component == cause.component
+                    || side.reaches.contains(&cause.component)
+                    || !side.reaches.is_disjoint(&cause.reaches)
+            };
             lead.weight >= CLEAR_FAULT && !lead.is_incidental() && !is_doubted && !self.sides.iter().any(is_shared)
         };
         self.causes.iter().copied().find(is_apart)

@@ -3,8 +3,11 @@
 use super::{draft::Draft, scene::Scene, trouble::Kind};
 use crate::{
     config::{FaultOf, Reason},
-    detect::{Analysis, thresholds::TELLING},
-    record::{Detail, Finding, Signal, capitalized},
+    detect::{
+        Analysis,
+        thresholds::{AT_LIMIT, TELLING},
+    },
+    record::{Detail, Finding, Levels, Signal, capitalized},
 };
 
 impl Finding {
@@ -52,7 +55,10 @@ impl<'a> Draft<'a> {
         said.sort_by(|(_, a), (_, b)| exactness(b).cmp(&exactness(a)).then(b.weight.total_cmp(&a.weight)));
         let Some((at, finding)) = said.first().copied() else { return self };
         let is_exact = finding.reason().is_some_and(|reason| !reason.is_vague);
-        let known = scene.analysis.reason_in(finding).filter(|_| is_exact || !self.says_why);
+        // What callers see of a component that has run out of something else is an effect of that.
+        let is_full = lead.levels().and_then(Levels::fill).is_some_and(|fill| fill >= AT_LIMIT);
+        let is_an_effect = is_full && finding.named_callee().is_some() && finding.signal != lead.signal;
+        let known = scene.analysis.reason_in(finding).filter(|_| !self.says_why || (is_exact && !is_an_effect));
         let Some(sentence) = known else {
             self.evidence.push(finding);
             return self;

@@ -28,7 +28,7 @@ fn a_question_is_answered_from_the_telemetry_the_report_or_the_runbooks() {
         ("clear-cause", "was storage slow?", &["Latency on storage stayed in the usual range"]),
         ("clear-cause", "what do the logs say?", &["worker is CPU throttled"]),
         ("clear-cause", "which services were affected?", &["gallery", "web"]),
-        ("clear-cause", "what should I do now?", &["Roll back the last deploy"]),
+        ("clear-cause", "what should I do now?", &["Add instances or raise the CPU limit"]),
         ("clear-cause", "how do I take a CPU profile?", &["30-second CPU profile"]),
         ("cordoned-node", "what is wrong?", &["The diagnosis:"]),
         ("clear-cause", "why is the best pizza in Naples?", &[]),

@@ -92,7 +92,7 @@ fn a_whole_cycle_runs_through_the_binary_from_any_folder() {
         (&report["root_cause"]["confidence"], &report["suspects"][0]["component"]),
         (&"HIGH".into(), &"thumbnailer".into())
     );
-    assert_eq!((report["suspects"].as_array().unwrap().len(), report["next_steps"].as_array().unwrap().len()), (5, 4));
+    assert_eq!((report["suspects"].as_array().unwrap().len(), report["next_steps"].as_array().unwrap().len()), (5, 3));
     assert!(run.err.lines().all(|line| line.contains(report["cycle_id"].as_str().unwrap())));
     assert_has(&run.err, "fork{index=3}");
 }

@@ -111,6 +111,7 @@ async fn a_surge_is_told_from_where_it_came_in_to_what_gave_way() {
     let report = folder.diagnosed().await;
     assert_blames(&report, "Traffic surge on front");
     assert_has(&told(&report), "The load rose, and came in at front. What gave way is the CPU of store.");
+    assert!(report.other_faults.is_empty() && !told(&report).contains("by way of"), "{}", report.to_text());
 }
 
 #[tokio::test]

@@ -100,6 +100,8 @@ fn certainty(inquiry: &Inquiry<'_>, cause: &Candidate, facts: &[Fact<'_>]) -> (C
 fn path(Candidate { path, mechanism, .. }: &Candidate) -> Option<String> {
     match &path[..] {
         [] | [_] => None,
+        // Load goes down the calls, and its harm comes back up to where it came in.
+        [start, .., victim] if start == victim => None,
         [_, victim] if mechanism.split([' ', ',']).any(|word| word.trim_end_matches('.') == victim) => None,
         [_, victim] => Some(format!("That reaches {victim}.")),
         [_, between @ .., victim] if path.len() <= LONGEST_PATH => {
