@@ -1,6 +1,11 @@
 //! An hour of made-up series, loaded into a real Prometheus.
 
-use std::{collections::BTreeMap, fmt::Write, process::Command};
+use std::{
+    collections::BTreeMap,
+    fmt::{Display, Write},
+    path::Path,
+    process::Command,
+};
 
 use crate::{
     fixtures::{Folder, Run},
@@ -32,7 +37,8 @@ impl History {
         });
     }
 
-    pub(crate) fn points(&mut self, series: &str, points: impl Iterator<Item = (i64, f64)>) {
+    /// Times are in epoch seconds.
+    pub(crate) fn points(&mut self, series: &str, points: impl Iterator<Item = (impl Display, f64)>) {
         let text = self.0.entry(series.to_owned()).or_default();
         points
             .filter(|(_, value)| !value.is_nan())
@@ -61,6 +67,17 @@ impl History {
     }
 
     pub(crate) async fn serve_with(self, folder: Folder, flags: &[&str], ready: &str) -> Prometheus {
+        self.load(&folder);
+        Prometheus::start(folder, "{}", flags, ready).await
+    }
+
+    pub(crate) async fn serve_with_rules(self, folder: Folder, rules: &Path) -> Prometheus {
+        self.load(&folder);
+        let config = serde_json::json!({ "rule_files": [rules] }).to_string();
+        Prometheus::start(folder, &config, &[], "/-/ready").await
+    }
+
+    fn load(self, folder: &Folder) {
         folder.write("history", self.0.into_values().collect::<String>() + "# EOF\n");
         let mut load = Command::new("promtool");
         let loaded = load
@@ -69,7 +86,6 @@ impl History {
             .output();
         let loaded = loaded.expect("cannot run promtool. Run .ci/servers");
         assert!(loaded.status.success(), "{}", String::from_utf8_lossy(&loaded.stderr));
-        Prometheus::start(folder, "{}", flags, ready).await
     }
 }
 

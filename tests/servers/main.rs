@@ -28,6 +28,7 @@ mod packs;
 mod pgbouncer;
 mod postgres;
 mod prometheus;
+mod recordings;
 mod replicas;
 mod routing;
 #[expect(dead_code, reason = "the offline suite uses more of it")]

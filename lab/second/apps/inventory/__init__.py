@@ -1,0 +1,1 @@
+"""The Django service that knows events and their seats."""
