@@ -83,12 +83,29 @@ impl<'a> Draft<'a> {
     }
 }
 
-/// An exact reason says more than a vague one, and that more than an unknown error or a bare failed request.
-fn exactness(finding: &Finding) -> u8 {
+/// How much a line says of why a component is ill, the least first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Exactness {
+    FailedRequest,
+    UnknownToACaller,
+    VagueToACaller,
+    Unknown,
+    Vague,
+    /// A crash may itself have a reason.
+    Crash,
+    Exact,
+}
+
+fn exactness(finding: &Finding) -> Exactness {
+    let is_a_callers = finding.named_callee().is_some();
+    let is_an_error = finding.gist().is_some_and(|gist| !gist.contains(" HTTP/") && gist.contains(':'));
     match finding.reason() {
-        // A crash may itself have a reason.
-        Some(reason) if !reason.is_vague => 3 + u8::from(reason.signal != Signal::Restarts),
-        Some(_) => 2,
-        None => u8::from(finding.gist().is_some_and(|gist| !gist.contains(" HTTP/") && gist.contains(':'))),
+        Some(reason) if reason.is_vague && is_a_callers => Exactness::VagueToACaller,
+        Some(reason) if reason.is_vague => Exactness::Vague,
+        Some(reason) if reason.signal == Signal::Restarts => Exactness::Crash,
+        Some(_) => Exactness::Exact,
+        None if !is_an_error => Exactness::FailedRequest,
+        None if is_a_callers => Exactness::UnknownToACaller,
+        None => Exactness::Unknown,
     }
 }

@@ -13,7 +13,10 @@ use super::{
     shares::{FELT, NEARLY_ALL, SYMPTOM},
     trouble::{self, Kind, Trouble},
 };
-use crate::detect::{Analysis, thresholds::SOLID};
+use crate::{
+    detect::{Analysis, thresholds::SOLID},
+    record::Signal,
+};
 
 /// Each hypothesis works out this many of its most promising candidates, which keeps a search linear.
 const CANDIDATES: usize = 8;
@@ -84,7 +87,8 @@ impl<'a> Scene<'a> {
                 links.extend(self.links_to(symptom, &callees));
             }
         }
-        links.retain(|link| link.share > 0.0);
+        links.retain(|link| link.share > 0.0 && !self.is_a_backlog(link.cause));
+        links.extend(self.backlogs());
         links.extend(self.waits());
         links
     }
@@ -107,6 +111,34 @@ impl<'a> Scene<'a> {
             // A failed call that is logged also fails the request that made it, or holds it up.
             for cause in self.on(symptom.component).filter(|at| self.troubles[*at].callee.is_some()) {
                 links.push(Link { cause, effect, share: by_size(cause) });
+            }
+        }
+        links
+    }
+
+    /// Whether a trouble is that messages wait in a broker.
+    fn is_a_backlog(&self, at: usize) -> bool {
+        let Analysis { telemetry, config, .. } = self.analysis;
+        let trouble = &self.troubles[at];
+        trouble.lead().is_some_and(|lead| lead.signal == Signal::Queue)
+            && telemetry.product(trouble.component, config).is_some_and(|product| product.broker)
+    }
+
+    /// A backlog comes from a consumer that fails or is gone. Any client of the broker may be one.
+    fn backlogs(&self) -> Vec<Link> {
+        let mut links = Vec::new();
+        for effect in (0..self.troubles.len()).filter(|at| self.is_a_backlog(*at)) {
+            let backlog = &self.troubles[effect];
+            for cause in self.analysis.graph.callers(backlog.component).flat_map(|client| self.on(client)) {
+                let stall = &self.troubles[cause];
+                let came_first = stall.since() <= backlog.since().saturating_add(self.analysis.step);
+                if matches!(stall.kind, Kind::Failing | Kind::Down) && came_first {
+                    links.push(Link {
+                        cause,
+                        effect,
+                        share: NEARLY_ALL * propagation::adequate(stall.force(), backlog.force()),
+                    });
+                }
             }
         }
         links

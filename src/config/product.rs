@@ -32,6 +32,8 @@ pub(crate) struct Product {
     pub(crate) role: Option<Role>,
     /// It serves its own metrics, so the process that is scraped is the product and no exporter.
     pub(crate) native: bool,
+    /// What waits in it waits for its consumers, and holds up no caller.
+    pub(crate) broker: bool,
     /// Its metrics are those of any process, so they say nothing of what a job is.
     pub(crate) runtime: bool,
     /// Words in the name of a component or a log that is this product.

@@ -156,16 +156,18 @@ pub(super) fn is_among(bygones: &[Window], time: i64) -> bool {
 }
 
 impl Track<'_> {
-    /// A count of events goes on from where it stood before each.
+    /// All was calm after the last of them, so events such as restarts are counted from then on.
     pub(super) fn leave_out(&mut self, bygones: &[Window]) {
+        let calm = bygones.iter().map(|over| over.end.as_millisecond()).max().unwrap_or(i64::MIN);
         let mut left_out = 0.0;
         let mut previous = self.values.first().copied().unwrap_or_default();
         let mut kept = (Vec::new(), Vec::new());
         for (time, value) in self.points() {
+            if self.meaning.events && time <= calm {
+                left_out += value - previous;
+            }
             if !is_among(bygones, time) {
                 kept.extend([(time, value - left_out)]);
-            } else if self.meaning.events {
-                left_out += value - previous;
             }
             previous = value;
         }

@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     config::Redactor,
-    record::{Change, Finding, Window},
+    record::{Change, Finding, Said, Window},
     system::{calls::CallGraph, directory::Directory},
 };
 
@@ -69,7 +69,28 @@ impl Survey<'_> {
             }
         }
         graph.assume_by_role(self.telemetry, self.config);
+        for (caller, callee) in self.calls_in_earlier_errors(&graph) {
+            graph.add_complaint(caller, &callee);
+        }
         graph
+    }
+
+    /// A fault that is over is not blamed, but its errors still show who calls whom.
+    fn calls_in_earlier_errors(&self, graph: &CallGraph) -> Vec<(&str, String)> {
+        const ASKED: usize = 30;
+        if self.logs.iter().all(|log| log.earlier_errors.is_empty()) {
+            return Vec::new();
+        }
+        let directory = Directory::new(self.telemetry, graph, self.config);
+        let mut calls = Vec::new();
+        for log in &self.logs {
+            for line in log.earlier_errors.iter().step_by(log.earlier_errors.len() / ASKED + 1) {
+                let call = directory.failed_call(log.component, &Said::in_entry(&line.text), None, None);
+                let known = call.and_then(|call| call.callee).filter(|callee| graph.has(callee));
+                calls.extend(known.map(|callee| (log.component, callee)));
+            }
+        }
+        calls
     }
 
     fn silences_in(&self, window: Window) -> impl Iterator<Item = Finding> {
@@ -90,7 +111,14 @@ impl Survey<'_> {
                 directory.idle.insert(log.component);
             }
         }
-        let comparison = Comparison { window, logged, directory: &directory, telemetry: self.telemetry, redactor };
+        let comparison = Comparison {
+            window,
+            logged,
+            bygones: &self.bygones,
+            directory: &directory,
+            telemetry: self.telemetry,
+            redactor,
+        };
         self.logs.par_iter().flat_map_iter(|log| findings::of(log, &comparison)).collect()
     }
 

@@ -43,7 +43,7 @@ pub(super) struct Survey<'a> {
     pub(super) visits: Vec<Visit<'a>>,
     pub(super) silences: Vec<Finding>,
     /// The times of earlier faults, which it does not see.
-    bygones: Vec<Window>,
+    pub(super) bygones: Vec<Window>,
 }
 
 impl<'a> Survey<'a> {
@@ -74,12 +74,16 @@ impl<'a> Survey<'a> {
         }
         let is_kept = |line: &&LogLine| !bygones::is_among(bygones, line.time);
         for log in &mut self.logs {
+            let errors = log.complaints.iter().filter(|complaint| complaint.gravity >= 1.0);
+            log.earlier_errors
+                .extend(errors.flat_map(|complaint| &complaint.lines).copied().filter(|line| !is_kept(line)));
             log.complaints.iter_mut().for_each(|complaint| complaint.lines.retain(is_kept));
             log.complaints.retain(|complaint| !complaint.lines.is_empty());
             log.starts.retain(|(line, _)| is_kept(line));
             log.stops.retain(is_kept);
-            let calm = log.routine.iter().map(|lines| Vec::from_iter(lines.iter().copied().filter(is_kept)));
-            log.durations = calm.filter_map(|lines| Durations::new(&lines)).collect();
+            log.routine.iter_mut().for_each(|lines| lines.retain(is_kept));
+            log.routine.retain(|lines| !lines.is_empty());
+            log.durations = log.routine.iter().filter_map(|lines| Durations::new(lines)).collect();
         }
         Self { bygones: bygones.to_vec(), ..self }
     }

@@ -69,7 +69,9 @@ fn quoted(gist: &str) -> String {
     let start = gist[earliest..place.start].find(' ').filter(|_| earliest > 0).map_or(earliest, |at| earliest + at + 1);
     let kept = clip(&gist[start..], QUOTED_BYTES);
     let is_cut = start + kept.len() < gist.len();
-    kept.rsplit_once(' ').filter(|_| is_cut).map_or(kept, |(whole_words, _)| whole_words).to_owned()
+    let kept = kept.rsplit_once(' ').filter(|_| is_cut).map_or(kept, |(whole_words, _)| whole_words);
+    // The quotation mark that opens a field may be in the part that was left out.
+    kept.strip_suffix('"').filter(|rest| !rest.replace("\\\"", "").contains('"')).unwrap_or(kept).to_owned()
 }
 
 /// Such as "64% of its requests fail. It shows on /checkout, and on every instance."

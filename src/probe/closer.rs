@@ -40,6 +40,7 @@ pub(super) fn closer(analysis: &Analysis, component: &str, look: Look) -> Vec<Do
     if let Some(reason) = fetched.blind_spots.pop() {
         return blind(tool, reason);
     }
+    fetched.bygones.clone_from(&analysis.telemetry.bygones);
     for series in &mut fetched.series {
         component.clone_into(&mut series.component);
     }

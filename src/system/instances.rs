@@ -30,8 +30,18 @@ pub(crate) fn workload_of_pod(name: &str) -> Option<&str> {
 /// by side all the time stay components of their own.
 pub(crate) fn to_workloads(telemetry: &mut Telemetry) {
     let successive = successive_versions(&telemetry.series);
-    telemetry.rename(|name| workload_of_pod(name).or(successive.get(name).map(String::as_str)).map(str::to_owned));
+    telemetry.rename(|name| {
+        let of_instance = workload_of_pod(name).or(successive.get(name).map(String::as_str));
+        of_instance.or_else(|| without_provider(name)).map(str::to_owned)
+    });
     join_numbered_logs(telemetry);
+}
+
+/// A proxy adds where it learnt of a service, as in `cart@docker`.
+fn without_provider(name: &str) -> Option<&str> {
+    const PROVIDERS: [&str; 8] = ["file", "docker", "swarm", "kubernetes", "consul", "nomad", "ecs", "etcd"];
+    let (service, provider) = name.rsplit_once('@')?;
+    PROVIDERS.iter().any(|known| provider.starts_with(known)).then_some(service)
 }
 
 /// `shop-2` gives `shop` and 2.

@@ -27,15 +27,15 @@ pub(crate) fn identify(telemetry: &mut Telemetry, config: &Config) {
         join_continued(lines, product);
 
         // The log of a product that has no metrics under that name belongs to a server of that product which has.
-        let servers = measured.iter().filter(|other| products.get(*other) == Some(&product.name));
+        let is_a_server = |other: &&String| products.get(*other) == Some(&product.name) || is_named(other, product);
+        let servers = measured.iter().filter(is_a_server);
         if certain.is_some()
             && !measured.contains(name)
             && let Some(server) = likeliest(name, servers)
         {
             aliases.insert(name.clone(), server.clone());
-        } else {
-            products.insert(name.clone(), product.name.clone());
         }
+        products.insert(aliases.get(name).unwrap_or(name).clone(), product.name.clone());
     }
     if !aliases.is_empty() {
         telemetry.rename(|name| aliases.get(name).cloned());
@@ -65,11 +65,13 @@ fn product_in_name<'a>(name: &str, config: &'a Config) -> Option<&'a Arc<Product
 
 /// By its lines or, where those could be anyone's, by its name alone.
 fn product_of_log<'a>(name: &str, lines: &[LogLine], config: &'a Config) -> Option<&'a Arc<Product>> {
-    let name = words(name);
-    let is_named = |product: &&Arc<Product>| product.names.iter().any(|known| stem(&name) == stem(known));
     let is_signed =
         |product: &&Arc<Product>| lines.iter().take(SIGNED_WITHIN).any(|line| product.signature.is_in(&line.text));
-    config.products().find(is_named).or_else(|| config.products().find(is_signed))
+    config.products().find(|product| is_named(name, product)).or_else(|| config.products().find(is_signed))
+}
+
+fn is_named(component: &str, product: &Product) -> bool {
+    product.names.iter().any(|known| stem(component) == stem(known))
 }
 
 /// The one that shares most words with a log's name, and of those the plainest.

@@ -121,7 +121,7 @@ fn has(text: &str, pattern: &str) -> bool {
 #[tokio::test]
 async fn the_ticket_shops_faults_are_named_with_their_reasons() {
     let recording = Recording::open(root().join("corpus/recordings/tickets"));
-    recording.assert_floors(6, 5).await;
+    recording.assert_floors(11, 11).await;
     recording.assert_healthy_at_first().await;
 }
 

@@ -6,7 +6,7 @@ use regex::Regex;
 
 use super::{patterns::LINE_BYTES, skeleton::skeleton};
 use crate::{
-    config::{Pattern, Reason, Rules},
+    config::{FaultOf, Pattern, Reason, Rules},
     record::{LogLine, Said, Signal, clip},
 };
 
@@ -58,9 +58,15 @@ pub(super) fn split<'a>(
     by_error(lines).into_values().map(complaint).collect()
 }
 
-/// A line of an access log, as opposed to an error that mentions a status.
+/// A line of an access log, as opposed to an error that mentions a status. A 429 is the server's doing, and not the
+/// client's.
 fn is_only_a_request(status: Option<u16>, said: &Said) -> bool {
-    status.is_some_and(|status| status < 500) && said.errors.is_empty() && said.message.contains(" HTTP/")
+    let is_own_limit =
+        status == Some(429) && Reason::in_entry(said).is_some_and(|(reason, _)| reason.fault_of == FaultOf::Writer);
+    status.is_some_and(|status| status < 500)
+        && !is_own_limit
+        && said.errors.is_empty()
+        && said.message.contains(" HTTP/")
 }
 
 fn by_error(lines: Vec<&LogLine>) -> BTreeMap<Vec<u8>, Vec<&LogLine>> {

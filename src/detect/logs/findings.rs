@@ -2,6 +2,8 @@
 
 use std::{borrow::Borrow, cmp::Reverse, collections::BTreeSet};
 
+use jiff::Timestamp;
+
 use super::{
     Complaint, Log, MAX_STRENGTH, complaint,
     patterns::{LINE_BYTES, words_of_line},
@@ -38,6 +40,8 @@ pub(crate) struct Comparison<'a> {
     pub(crate) window: Window,
     /// The first and the last time in any log.
     pub(crate) logged: Period,
+    /// The times of earlier faults, whose lines are left out.
+    pub(crate) bygones: &'a [Window],
     pub(crate) directory: &'a Directory<'a>,
     pub(crate) telemetry: &'a Telemetry,
     pub(crate) redactor: &'a Redactor,
@@ -278,7 +282,10 @@ impl<'a> DividedLog<'a> {
     /// The time that the logs cover during the incident, as a multiple of the time before it.
     fn exposure(&self) -> f64 {
         let Period { first, last } = self.comparison.logged;
-        (last.min(self.end) - self.onset).max(1) as f64 / (self.onset - first).max(1) as f64
+        let within_baseline = |time: Timestamp| time.as_millisecond().max(first).min(self.onset);
+        let length = |over: &Window| within_baseline(over.end) - within_baseline(over.onset);
+        let left_out: i64 = self.comparison.bygones.iter().map(length).sum();
+        (last.min(self.end) - self.onset).max(1) as f64 / (self.onset - first - left_out).max(1) as f64
     }
 
     /// How many times faster it logs its familiar work than before, if that is a clear rise.

@@ -46,6 +46,8 @@ pub(super) struct Log<'a> {
     pub(super) component: &'a str,
     pub(super) lines: &'a [LogLine],
     pub(super) complaints: Vec<Complaint<'a>>,
+    /// The errors of earlier faults, which are no longer among the complaints.
+    pub(super) earlier_errors: Vec<&'a LogLine>,
     /// The patterns that complain of nothing.
     pub(super) routine: Vec<Vec<&'a LogLine>>,
     pub(super) durations: Vec<Durations<'a>>,
@@ -89,7 +91,17 @@ impl<'a> Log<'a> {
         let rare = || routine.iter().filter(|lines| lines.len() < episode::MIN_POINTS).take(RARE_PATTERNS).flatten();
         let starts = rare().filter_map(|line| Some((*line, listening_port(clip(&line.text, LINE_BYTES))?))).collect();
         let stops = rare().copied().filter(|line| STOPPING.is_match(clip(&line.text, LINE_BYTES))).collect();
-        Self { component, lines, complaints, routine, durations, starts, stops, tells_of_restarts: true }
+        Self {
+            component,
+            lines,
+            complaints,
+            earlier_errors: Vec::new(),
+            routine,
+            durations,
+            starts,
+            stops,
+            tells_of_restarts: true,
+        }
     }
 
     fn error_lines(&self) -> impl Iterator<Item = &LogLine> {

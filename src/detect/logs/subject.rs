@@ -6,6 +6,7 @@ use super::{Log, complaint::Complaint, findings::Comparison};
 use crate::{
     config::FaultOf,
     record::{FailedCall, LogLine, Said, Signal, Spread, without_ids},
+    system::callee::upstream_in,
 };
 
 /// The lines of a complaint that are asked whom they name.
@@ -30,7 +31,8 @@ pub(super) fn of<'l>(
 ) -> Subject<'l> {
     let own = Subject { signal: complaint.signal, call: None, example: lines[0] };
     let by_product = comparison.directory.product_call(writer, &Said::in_entry(&lines[0].text).whole());
-    let is_its_own = complaint.reason.is_some_and(|reason| reason.fault_of == FaultOf::Writer);
+    let is_passed_on = complaint.status.is_some() && upstream_in(&lines[0].text).is_some();
+    let is_its_own = complaint.reason.is_some_and(|reason| reason.fault_of == FaultOf::Writer) && !is_passed_on;
     // What serves the other instances well is not at fault.
     let is_of_one_instance = spread.sole_instance().is_some();
     match by_product {

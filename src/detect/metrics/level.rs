@@ -9,7 +9,7 @@ use crate::{
         thresholds::{AT_LIMIT, CLEAR, DAY_MS, LAG_MS, MIN_BASELINE, MOVED, SLOT_MS, SUSTAINED},
         time::timestamp,
     },
-    record::{Detail, Finding, Levels, Shape, Window},
+    record::{Detail, Finding, Levels, Shape, Signal, Window},
 };
 
 /// A move in one direction.
@@ -104,7 +104,9 @@ fn sustained(values: &[f64], step: i64) -> f64 {
 
 /// Something that fills up, and rose in every quarter of the baseline. Against its own middle it has hardly moved.
 fn climb(track: &Track<'_>, values: &[f64], onset: usize) -> Option<Move> {
-    if !track.meaning.signal.fills_up() || onset < 4 * MIN_BASELINE {
+    // What is stored grows in good health too, so only a known size says that it is too much.
+    let may_have_room = track.meaning.signal == Signal::Disk && track.scale.full.is_none();
+    if !track.meaning.signal.fills_up() || may_have_room || onset < 4 * MIN_BASELINE {
         return None;
     }
     let direction = track.directions()[0];
