@@ -6,7 +6,7 @@ use serde_json::json;
 use crate::{
     fixtures::{Folder, assert_has, diagnose},
     objects::{Shop, ago, object},
-    scenery::{MINUTES, ONSET, exactly, minute, second, steady, told, wobble},
+    scenery::{MINUTES, ONSET, exactly, minute, second, steady, step, told, wobble},
 };
 
 #[track_caller]
@@ -164,4 +164,42 @@ async fn the_finished_runs_of_a_cron_job_are_no_outage() {
     let report = folder.diagnosed().await;
     assert_eq!(report.outcome, Outcome::Healthy, "{}", report.to_text());
     assert!(!told(&report).contains("clocks"), "{}", report.to_text());
+}
+
+#[tokio::test]
+async fn whoever_is_called_is_blamed_for_a_reply_that_cannot_be_read() {
+    let complaint =
+        "ERROR FetchError: invalid json response body at https://rates.example/v2/eur reason: Unexpected end";
+    let report = Folder::empty().complains("quotes", complaint).diagnosed().await;
+    assert_reason(&report, "rates.example", "sends replies that its caller cannot read");
+}
+
+#[tokio::test]
+async fn a_server_that_answers_429_itself_is_blamed_for_its_limit() {
+    let line =
+        |n| format!(r#"10.0.0.7 - - "GET /maps/{n} HTTP/1.1" {} 17 "-" "curl""#, if n < ONSET { 200 } else { 429 });
+    let folder = Folder::empty();
+    assert_reason(&folder.log("edge", 2, line).diagnosed().await, "edge", "rate limit");
+}
+
+#[tokio::test]
+async fn a_failing_consumer_is_blamed_for_a_backlog_and_stored_bytes_may_grow() {
+    let folder = Folder::empty();
+    folder.alert(ONSET + 2, "rabbitmq", "backlog").metrics([
+        ("rabbitmq_backlog", step(1.0, 900.0)),
+        ("rabbitmq_disk-bytes", exactly(|n| 4000.0 * (n + 1) as f64)),
+    ]);
+    folder.log("rabbitmq-server", 60, |_| "INFO ready".into());
+    let report = folder.complains("mailer", "ERROR render: the template has no field `total`").diagnosed().await;
+    assert_reason(&report, "mailer", "no field");
+    assert!(!told(&report).contains("Disk") && !told(&report).contains("rabbitmq-server"), "{}", report.to_text());
+}
+
+#[tokio::test]
+async fn a_proxys_name_for_a_service_is_that_service() {
+    let folder = Folder::empty();
+    folder.metrics([(r#"errors{service="cart@docker"}"#, step(0.0, 9.0))]).alert(ONSET + 2, "cart@docker", "errors");
+    let report = folder.complains("cart", "ERROR accept: too many open files").diagnosed().await;
+    assert_reason(&report, "cart", "file handles");
+    assert_eq!(report.affected_components, ["cart"]);
 }

@@ -109,7 +109,8 @@ async fn a_surge_is_told_from_where_it_came_in_to_what_gave_way() {
         ("store_cpu-percent", step_at(ONSET + 1, 24.0, 97.0)),
     ]);
     let report = folder.diagnosed().await;
-    assert_blames(&report, "Traffic surge on front");
+    // The full CPU keeps a part of the probability, and is no side of a conflict.
+    assert_eq!(report.headline(), "Traffic surge on front", "{}", report.to_text());
     assert_has(&told(&report), "The load rose, and came in at front. What gave way is the CPU of store.");
     assert!(report.other_faults.is_empty() && !told(&report).contains("by way of"), "{}", report.to_text());
 }
