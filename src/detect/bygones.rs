@@ -21,6 +21,8 @@ const FEWEST_POINTS: usize = 30;
 const BURST: usize = 6;
 /// Harm that pauses for less than this is one fault.
 const CALM_MS: i64 = 2 * PAUSE_MS;
+/// Errors that come at random also pause, for up to this many times their usual distance.
+const NO_CHANCE_PAUSE: i64 = 15;
 /// This much calm time must be left to compare with.
 const SHORTEST_BASELINE_MS: i64 = 3 * 60_000;
 const SETTLING_MS: i64 = 60_000;
@@ -112,8 +114,8 @@ fn in_log(log: &Log<'_>, data: Period) -> Vec<Spell> {
     let mut spells = Vec::new();
     for complaint in log.complaints.iter().filter(|complaint| complaint.gravity >= 1.0) {
         let seconds = seconds_with_lines(complaint.lines.iter().copied());
-        let bursts: Vec<&[i64]> =
-            seconds.chunk_by(|a, b| b - a < CALM_MS).filter(|burst| burst.len() >= BURST).collect();
+        let calm = CALM_MS.max(NO_CHANCE_PAUSE * median_step(&seconds));
+        let bursts: Vec<&[i64]> = seconds.chunk_by(|a, b| b - a < calm).filter(|burst| burst.len() >= BURST).collect();
         let periods: Vec<Period> =
             bursts.iter().map(|burst| Period { first: burst[0], last: burst[burst.len() - 1] + 999 }).collect();
         // An everyday error comes in runs by chance, and between them too.

@@ -27,9 +27,17 @@ enum UnknownPast {
     Skip,
 }
 
+/// What to make of harm that came and went before the present.
+#[derive(Clone, Copy, PartialEq)]
+enum EarlierHarm {
+    OtherFaults,
+    SameFault,
+}
+
 /// Judges a reading by what is known of the past so far.
 pub(crate) fn detect(telemetry: Telemetry, config: &Config, history: &History) -> Detection {
-    judge(telemetry, config, history, UnknownPast::Skip).unwrap_or_else(|_| unreachable!("it may not ask"))
+    judge(telemetry, config, history, UnknownPast::Skip, EarlierHarm::OtherFaults)
+        .unwrap_or_else(|_| unreachable!("it may not ask"))
 }
 
 /// The same, unless the past of some series must first be asked for. It then gives their names.
@@ -38,7 +46,7 @@ pub(crate) fn detect_or_ask(
     config: &Config,
     history: &History,
 ) -> Result<Detection, Vec<String>> {
-    judge(telemetry, config, history, UnknownPast::Ask)
+    judge(telemetry, config, history, UnknownPast::Ask, EarlierHarm::OtherFaults)
 }
 
 /// The baseline for a window that is already known, as when a saved report is checked.
@@ -52,12 +60,16 @@ fn judge(
     config: &Config,
     history: &History,
     unknown_past: UnknownPast,
+    earlier_harm: EarlierHarm,
 ) -> Result<Detection, Vec<String>> {
     let survey = Survey::new(&telemetry, config).knowing(history);
     let Some(data) = survey.period() else { return Ok(Detection::Blind(NO_DATA.into())) };
     let alert = telemetry.first_alert().map(|alert| alert.starts_at.as_millisecond());
 
-    let spells = spells_that_are_history(&survey, alert, data, history);
+    let spells = match earlier_harm {
+        EarlierHarm::OtherFaults => spells_that_are_history(&survey, alert, data, history),
+        EarlierHarm::SameFault => None,
+    };
     let bygones = spells.as_ref().map_or(Vec::new(), Spells::bygones);
     let survey = survey.without(&bygones);
 
@@ -76,6 +88,10 @@ fn judge(
     vetted.episodes.extend(Objects::of(&telemetry).new_grave_episode(history));
 
     let Some(mut incident) = incident_period(&survey, &vetted.episodes, alert, data, history) else {
+        // Harm that goes on may be too little by itself, and yet be the latest turn of a fault that comes and goes.
+        if spells.as_ref().is_some_and(|spells| spells.present.is_some()) {
+            return judge(telemetry, config, history, unknown_past, EarlierHarm::SameFault);
+        }
         return Ok(match (survey.verdict_without_anomaly(data), spells) {
             (Detection::Healthy(checked), Some(spells)) => {
                 Detection::Healthy(format!("{checked}. {}", spells.note().trim_end_matches('.')))

@@ -68,7 +68,7 @@ impl Recording {
         for name in self.faults[0].log_lines.keys() {
             let log = unpacked(&self.folder.join(format!("logs/{name}.gz")));
             let lines = log.split_inclusive('\n').enumerate().take_while(|(at, line)| is_written(name, *at, line));
-            folder.write(&format!("logs/{name}"), lines.map(|(_, line)| line).collect::<String>());
+            folder.write(format!("logs/{name}"), lines.map(|(_, line)| line).collect::<String>());
         }
         let prometheus = history.serve_with_rules(folder, &self.folder.join("rules.yml")).await;
         let (url, at) = (&prometheus.server.url, moment.to_string());

@@ -203,3 +203,18 @@ async fn a_proxys_name_for_a_service_is_that_service() {
     assert_reason(&report, "cart", "file handles");
     assert_eq!(report.affected_components, ["cart"]);
 }
+
+#[tokio::test]
+async fn the_chance_pauses_of_a_fault_do_not_make_it_history() {
+    for seed in 0..20 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let line = |at: i64| {
+            let fails = at >= 60 * ONSET && random.bool();
+            format!("{} 192.0.2.6 \"GET /basket HTTP/1.1\" {} 157\n", second(at), if fails { 502 } else { 200 })
+        };
+        let log: String = (0..60 * MINUTES).step_by(6).map(line).collect();
+        let report = Folder::empty().write("logs/edge.log", log).diagnosed().await;
+        let onset = report.window.unwrap_or_else(|| panic!("{}", report.to_text())).onset;
+        assert!((minute(ONSET - 1)..minute(ONSET + 2)).contains(&onset), "{}", report.to_text());
+    }
+}
