@@ -114,15 +114,17 @@ fn in_log(log: &Log<'_>, data: Period) -> Vec<Spell> {
     let mut spells = Vec::new();
     for complaint in log.complaints.iter().filter(|complaint| complaint.gravity >= 1.0) {
         let seconds = seconds_with_lines(complaint.lines.iter().copied());
-        let calm = CALM_MS.max(NO_CHANCE_PAUSE * median_step(&seconds));
-        let bursts: Vec<&[i64]> = seconds.chunk_by(|a, b| b - a < calm).filter(|burst| burst.len() >= BURST).collect();
+        let bursts: Vec<&[i64]> =
+            seconds.chunk_by(|a, b| b - a < CALM_MS).filter(|burst| burst.len() >= BURST).collect();
         let periods: Vec<Period> =
             bursts.iter().map(|burst| Period { first: burst[0], last: burst[burst.len() - 1] + 999 }).collect();
         // An everyday error comes in runs by chance, and between them too.
         let is_everyday = 5 * bursts.iter().map(|burst| burst.len()).sum::<usize>() < 4 * seconds.len()
             || periods.iter().map(|period| period.length()).sum::<i64>() as f64
                 > MOST_OF_THE_TIME * data.length() as f64;
-        if !is_everyday {
+        let by_chance = CALM_MS..NO_CHANCE_PAUSE * median_step(&seconds);
+        let pauses_by_chance = seconds.windows(2).any(|pair| by_chance.contains(&(pair[1] - pair[0])));
+        if !is_everyday && !pauses_by_chance {
             spells.extend(periods.into_iter().map(|period| Spell::new(period, log.component)));
         }
     }
