@@ -240,7 +240,8 @@ fn assert_expected(prometheus: &Prometheus) {
     let checked = prometheus.folder.run(&["check", "--prometheus", &prometheus.server.url, "--at", &at]).out;
     for file in fs::read_dir(root().join("config/packs")).unwrap().map(|entry| entry.unwrap().path()) {
         let pack = file.file_stem().unwrap().to_str().unwrap();
-        if !IN_THE_LAB.contains(&pack) && !WITH_THEIR_EXPORTERS.contains(&pack) {
+        let has_queries = fs::read_to_string(&file).unwrap().contains("[[query]]");
+        if has_queries && !IN_THE_LAB.contains(&pack) && !WITH_THEIR_EXPORTERS.contains(&pack) {
             assert_has(&checked, pack);
             assert_eq!(missing_queries(pack, &format!("{saved}{changes}")), [""; 0]);
         }

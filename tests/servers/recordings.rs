@@ -9,7 +9,7 @@ use std::{
 
 use forkdx::{Outcome, Report};
 use jiff::{SignedDuration, Timestamp};
-use regex::{Regex, RegexBuilder};
+use regex::Regex;
 use serde::Deserialize;
 
 use crate::{
@@ -114,8 +114,9 @@ impl Recording {
     }
 }
 
+/// A recording's patterns may look ahead.
 fn has(text: &str, pattern: &str) -> bool {
-    RegexBuilder::new(pattern).case_insensitive(true).build().unwrap().is_match(text)
+    fancy_regex::Regex::new(&format!("(?i){pattern}")).unwrap().is_match(text).unwrap()
 }
 
 #[tokio::test]
