@@ -54,6 +54,9 @@ const GAUGES: &[(&str, f64)] = &[
     (r#"pg_replication_lag_seconds{job="prometheus-postgres-exporter"}"#, 8.0),
     (r#"mysql_slave_status_seconds_behind_master{job="mysql"}"#, 9.0),
     (r#"redis_master_link_up{job="redis_exporter"}"#, 1.0),
+    (r#"memcached_up{job="memcached"}"#, 1.0),
+    (r#"memcached_current_connections{job="memcached"}"#, 256.0),
+    (r#"memcached_max_connections{job="memcached"}"#, 1024.0),
     (r#"pgbouncer_up{job="pool"}"#, 1.0),
     (r#"pgbouncer_pools_client_waiting_connections{job="pool",database="shop"}"#, 5.0),
     (r#"pgbouncer_pools_client_maxwait_seconds{job="pool",database="shop"}"#, 0.5),
@@ -61,6 +64,9 @@ const GAUGES: &[(&str, f64)] = &[
 
 /// Counters, with their increase each second.
 const COUNTERS: &[(&str, f64)] = &[
+    (r#"memcached_commands_total{job="memcached",command="get",status="hit"}"#, 9.0),
+    (r#"memcached_commands_total{job="memcached",command="get",status="miss"}"#, 1.0),
+    (r#"memcached_items_evicted_total{job="memcached"}"#, 2.0),
     (r#"node_cpu_seconds_total{instance="host:9100",cpu="0",mode="idle"}"#, 0.5),
     (r#"node_cpu_seconds_total{instance="host:9100",cpu="1",mode="idle"}"#, 0.9),
     (r#"node_cpu_seconds_total{instance="host:9100",cpu="0",mode="user"}"#, 0.5),
@@ -171,6 +177,8 @@ const EXPECTED: &str = "
     cart_jvm-threads-waiting-for-a-connection=4, postgres_pg-replica-lag-seconds=8, mysql_mysql-replica-lag-seconds=9,
     redis_redis-link-to-primary-up=1, pool_pgbouncer-up=1, pool_pgbouncer-clients-waiting-for-a-connection=5,
     pool_pgbouncer-longest-wait-seconds=0.5,
+    memcached_memcached-up=1, memcached_memcached-misses-percent=10, memcached_memcached-connections-percent=25,
+    memcached_memcached-evictions-per-second=2,
     tea_heap-bytes=1e8, tea_jvm-heap-percent=25, tea_threads=9, tea_gc-percent=3, host_memory-percent=50,
     tea_http-server-requests-per-second=2, tea_http-server-errors-per-second=2, tea_http-server-latency-seconds=0.04,
     express_http-requests-per-second=3, express_http-errors-per-second=3,
