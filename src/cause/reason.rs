@@ -3,10 +3,7 @@
 use super::{draft::Draft, scene::Scene, trouble::Kind};
 use crate::{
     config::{FaultOf, Reason},
-    detect::{
-        Analysis,
-        thresholds::{AT_LIMIT, TELLING},
-    },
+    detect::{Analysis, thresholds::TELLING},
     record::{Detail, Finding, Levels, Signal, capitalized},
 };
 
@@ -56,7 +53,7 @@ impl<'a> Draft<'a> {
         let Some((at, finding)) = said.first().copied() else { return self };
         let is_exact = finding.reason().is_some_and(|reason| !reason.is_vague);
         // What callers see of a component that has run out of something else is an effect of that.
-        let is_full = lead.levels().and_then(Levels::fill).is_some_and(|fill| fill >= AT_LIMIT);
+        let is_full = lead.levels().is_some_and(Levels::is_full);
         let is_an_effect = is_full && finding.named_callee().is_some() && finding.signal != lead.signal;
         let known = scene.analysis.reason_in(finding).filter(|_| !self.says_why || (is_exact && !is_an_effect));
         let Some(sentence) = known else {

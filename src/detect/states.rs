@@ -8,8 +8,10 @@ use super::{
     thresholds::{CLEAR, MISSED},
     time::{seconds_with_lines, timestamp},
 };
-use crate::record::{Condition, Detail, Finding, LogLine, Series, Signal, Telemetry, Tool};
-use crate::system::instances::is_of_a_scheduled_run;
+use crate::{
+    record::{Condition, Detail, Finding, LogLine, Series, Signal, Telemetry, Tool},
+    system::instances::is_of_a_scheduled_run,
+};
 
 /// The weight of a log that has stopped. It may only be that nobody calls its component.
 const SILENT_LOG: f64 = 0.5;

@@ -74,9 +74,8 @@ impl<'a> Survey<'a> {
         }
         let is_kept = |line: &&LogLine| !bygones::is_among(bygones, line.time);
         for log in &mut self.logs {
-            let errors = log.complaints.iter().filter(|complaint| complaint.gravity >= 1.0);
-            log.earlier_errors
-                .extend(errors.flat_map(|complaint| &complaint.lines).copied().filter(|line| !is_kept(line)));
+            let earlier: Vec<&LogLine> = log.error_lines().filter(|line| !is_kept(line)).collect();
+            log.earlier_errors.extend(earlier);
             log.complaints.iter_mut().for_each(|complaint| complaint.lines.retain(is_kept));
             log.complaints.retain(|complaint| !complaint.lines.is_empty());
             log.starts.retain(|(line, _)| is_kept(line));

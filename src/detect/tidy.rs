@@ -11,7 +11,6 @@ use super::{
 use crate::{
     config::Config,
     record::{Series, Telemetry, counted, listed},
-    system::instances::is_of_a_scheduled_run,
     system::{instances, products, supervisors},
 };
 
@@ -129,7 +128,7 @@ fn believable_period(telemetry: &Telemetry) -> Option<Period> {
 /// The components whose series begin and end the same time earlier or later than most do.
 fn skewed(all: &[Series]) -> Vec<String> {
     let mut spans: BTreeMap<(i64, i64), Vec<&Series>> = BTreeMap::new();
-    for series in all.iter().filter(|series| !is_of_a_scheduled_run(series)) {
+    for series in all.iter().filter(|series| !instances::is_of_a_scheduled_run(series)) {
         if let Some(((first, _), (last, _))) = series.points().next().zip(series.points().next_back()) {
             spans.entry((first, last)).or_default().push(series);
         }

@@ -1,10 +1,7 @@
 //! Has a resource that it names run out?
 
 use super::{Answer, Check, Trial};
-use crate::{
-    detect::thresholds::AT_LIMIT,
-    record::{Finding, Look, Signal},
-};
+use crate::record::{Finding, Levels, Look, Signal};
 
 pub(super) const CHECK: Check =
     Check { name: "at_its_limit", unfitted: 1.0, settled_by: &[Look::Others, Look::Parts], ask };
@@ -17,5 +14,5 @@ fn ask(trial: &Trial<'_, '_>) -> Option<Answer> {
 /// By its level or, where it has none, by the component's own word.
 fn has_run_out(finding: &Finding) -> bool {
     let is_resource = finding.signal.can_run_out() || finding.signal == Signal::Locks;
-    is_resource && finding.levels().is_none_or(|levels| levels.fill().is_some_and(|fill| fill >= AT_LIMIT))
+    is_resource && finding.levels().is_none_or(Levels::is_full)
 }

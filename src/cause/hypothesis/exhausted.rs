@@ -13,7 +13,6 @@ use crate::{
         scene::Scene,
         trouble::{Kind, Trouble},
     },
-    detect::thresholds::AT_LIMIT,
     record::{Detail, Finding, Look, Shape, Signal},
 };
 
@@ -99,7 +98,7 @@ fn mechanism(finding: &Finding) -> String {
         let lacking = if *signal == Signal::Connections { noun } else { resource };
         return format!("{component} logs that it is short of {lacking}.");
     };
-    let is_full = levels.fill().is_some_and(|fill| fill >= AT_LIMIT);
+    let is_full = levels.is_full();
     match levels.shape {
         Shape::Climb if is_full => {
             format!("The {resource} of {component} filled up slowly, long before the incident, until it ran out.")

@@ -47,7 +47,9 @@ pub(super) fn split<'a>(
     let complaint = |lines: Vec<&'a LogLine>| {
         let said = Said::in_entry(&lines[0].text);
         // The status and the route of a request that was served say nothing of why it failed.
-        let reason = Reason::in_entry(&said).map(|(reason, _)| reason).filter(|_| !is_only_a_request(status, &said));
+        let reason = Reason::in_entry(&said)
+            .map(|(reason, _)| reason)
+            .filter(|reason| !is_only_a_request(status, &said, reason));
         let whole = said.whole();
         let of_request = status.filter(|_| said.errors.is_empty()).map(|_| Signal::Errors);
         let signal =
@@ -60,9 +62,8 @@ pub(super) fn split<'a>(
 
 /// A line of an access log, as opposed to an error that mentions a status. A 429 is the server's doing, and not the
 /// client's.
-fn is_only_a_request(status: Option<u16>, said: &Said) -> bool {
-    let is_own_limit =
-        status == Some(429) && Reason::in_entry(said).is_some_and(|(reason, _)| reason.fault_of == FaultOf::Writer);
+fn is_only_a_request(status: Option<u16>, said: &Said, reason: &Reason) -> bool {
+    let is_own_limit = status == Some(429) && reason.fault_of == FaultOf::Writer;
     status.is_some_and(|status| status < 500)
         && !is_own_limit
         && said.errors.is_empty()

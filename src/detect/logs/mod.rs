@@ -104,7 +104,7 @@ impl<'a> Log<'a> {
         }
     }
 
-    fn error_lines(&self) -> impl Iterator<Item = &LogLine> {
+    pub(super) fn error_lines(&self) -> impl Iterator<Item = &'a LogLine> {
         self.complaints.iter().filter(|group| group.gravity >= 1.0).flat_map(|group| &group.lines).copied()
     }
 

@@ -12,6 +12,13 @@ use crate::{
     record::{Detail, Finding, Levels, Shape, Signal, Window},
 };
 
+impl Levels {
+    /// Whether it has a known limit, and is at it during the incident.
+    pub(crate) fn is_full(&self) -> bool {
+        self.fill().is_some_and(|fill| fill >= AT_LIMIT)
+    }
+}
+
 /// A move in one direction.
 struct Move {
     before: f64,
