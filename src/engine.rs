@@ -5,10 +5,9 @@ use std::sync::Arc;
 use jiff::Timestamp;
 
 use crate::{
-    blackboard::Board,
+    ask::{board::Board, corpus::Corpus},
     cause,
     config::{Budget, Config, ConfigError, HypothesisMode},
-    corpus::Corpus,
     executor::Executor,
     reasoner::{ModelReasoner, OfflineReasoner, Reasoner, Transport},
     record::{Imprint, Kept, SimilarIncident},

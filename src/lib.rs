@@ -29,6 +29,7 @@
 //!
 //! Quotes, figures and confidence are checked outside all three.
 
+mod ask;
 mod backtest;
 mod blackboard;
 mod cache;
@@ -37,13 +38,11 @@ mod cli;
 mod client;
 mod config;
 mod coordinator;
-mod corpus;
 mod cycle;
 mod detect;
 mod diagnosis;
 mod engine;
 mod eval;
-mod examples;
 mod executor;
 mod http;
 mod incident;
@@ -54,7 +53,6 @@ mod pool;
 mod probe;
 mod question;
 mod reasoner;
-mod recall;
 mod record;
 #[cfg(test)]
 mod reference_page;
@@ -63,16 +61,19 @@ mod service;
 mod source;
 mod store;
 mod system;
+mod text;
 
+pub use ask::{
+    board::{Board, BoardError},
+    corpus::Corpus,
+};
 /// The attribute that an implementation of [`Source`] or [`Reasoner`] needs.
 pub use async_trait::async_trait;
-pub use blackboard::{Board, BoardError};
 #[doc(hidden)]
 pub use cli::main as run_cli;
 pub use config::{
     Budget, Config, ConfigError, DateOrder, Hypothesis, HypothesisMode, ModelConfig, PrometheusConfig, Provider,
 };
-pub use corpus::Corpus;
 pub use cycle::run_cycle;
 pub use detect::Analysis as Baseline;
 pub use engine::Engine;

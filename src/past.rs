@@ -8,14 +8,16 @@ use futures::{StreamExt, stream};
 use walkdir::WalkDir;
 
 use crate::{
-    cache::{self, Cached},
+    cache,
+    cache::Cached,
     cause::most_similar,
     config::Redactor,
     cycle::run_cycle,
     engine::{Engine, Recall},
     eval,
-    record::{ANALYSIS, Imprint, Kept, Remembered, SimilarIncident, clip, digest, some_of},
+    record::{ANALYSIS, Imprint, Kept, Remembered, SimilarIncident, digest},
     source::{FolderSource, read_text},
+    text::{clip, some_of},
 };
 
 /// Each must be read once, so of a larger set only this many are compared.

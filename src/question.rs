@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use tracing::Instrument;
 
 use crate::{
-    blackboard::Board,
+    ask::board::Board,
     config::Redactor,
     coordinator::{fallback, run_forks},
     detect::{compare, tidy},
@@ -16,9 +16,10 @@ use crate::{
     reasoner::{About, Task},
     record::{
         Answer, AnswerVerdict, BoardConflict, ConflictRecord, ConflictTopic, Document, Incident, Passage, Report,
-        Resolution, Retraction, SCHEMA_VERSION, Telemetry, clip, cycle_id, listed,
+        Resolution, Retraction, SCHEMA_VERSION, Telemetry, cycle_id,
     },
     source::mask,
+    text::{clip, listed},
 };
 
 /// The rest of a longer question is not read.

@@ -1,6 +1,7 @@
 //! Runs the service's cycles over recorded time, and counts what it would have told whom.
 
 mod replay;
+mod show;
 
 use std::{collections::BTreeMap, time::Duration};
 

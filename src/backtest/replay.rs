@@ -1,7 +1,6 @@
 //! A source that shows recorded telemetry as a live server would have, and nothing from after its moment.
 
-use std::collections::BTreeMap;
-use std::ops::Deref;
+use std::{collections::BTreeMap, ops::Deref};
 
 use async_trait::async_trait;
 use jiff::{SignedDuration, Timestamp};

@@ -1,12 +1,6 @@
 //! What forks and questions share: facts, never conclusions.
 
-mod board;
-mod entry;
-mod file;
-mod learn;
-mod likeness;
 mod once;
-mod recall;
 
 use std::sync::{
     Arc,
@@ -14,8 +8,8 @@ use std::sync::{
 };
 
 use self::once::Once;
-pub use self::{board::Board, file::BoardError};
 use crate::{
+    ask::board::Board,
     detect::Analysis,
     reasoner::{Notes, Research, Tokens},
     record::{Document, Looks, MemoryUsage, Probe},

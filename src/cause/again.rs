@@ -3,6 +3,7 @@
 
 use super::trouble::troubles;
 use crate::{
+    cause,
     config::Hypothesis,
     detect::Analysis,
     record::{Candidate, Imprint, Remembered, SimilarIncident},
@@ -20,48 +21,38 @@ const AS_NEAR: f64 = 0.1;
 /// The past can favour a candidate that has this share of the best one's probability.
 const FAIR: f64 = 0.03;
 
-impl Analysis {
-    /// What this incident looks like, in the few terms by which it is compared with past ones.
-    pub(crate) fn imprint(&self) -> Imprint {
-        let mut imprint = Imprint::default();
-        let mut all = troubles(self);
-        all.sort_by(|a, b| b.weight.total_cmp(&a.weight));
-        for trouble in all.iter().take(KEPT) {
-            let what = trouble.lead().map_or("a change", |lead| lead.signal.noun());
-            let subject = trouble.callee.unwrap_or(trouble.component);
-            imprint.troubles.entry(format!("{subject}: {what}")).or_insert(trouble.weight);
-        }
-        let best = self.candidates().first().map_or(1.0, |best| best.probability);
-        for candidate in self.candidates().iter().take(KEPT) {
-            imprint
-                .scores
-                .entry(candidate.component.clone())
-                .or_insert(candidate.share.min(1.0) * (candidate.probability / best).powf(0.25));
-            imprint.kinds.entry(candidate.component.clone()).or_insert(candidate.anomaly_type);
-        }
+/// What this incident looks like, in the few terms by which it is compared with past ones.
+pub(crate) fn imprint(analysis: &Analysis) -> Imprint {
+    let mut imprint = Imprint::default();
+    let mut all = troubles(analysis);
+    all.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+    for trouble in all.iter().take(KEPT) {
+        let what = trouble.lead().map_or("a change", |lead| lead.signal.noun());
+        let subject = trouble.callee.unwrap_or(trouble.component);
+        imprint.troubles.entry(format!("{subject}: {what}")).or_insert(trouble.weight);
+    }
+    let best = cause::candidates(analysis).first().map_or(1.0, |best| best.probability);
+    for candidate in cause::candidates(analysis).iter().take(KEPT) {
         imprint
+            .scores
+            .entry(candidate.component.clone())
+            .or_insert(candidate.share.min(1.0) * (candidate.probability / best).powf(0.25));
+        imprint.kinds.entry(candidate.component.clone()).or_insert(candidate.anomaly_type);
     }
+    imprint
+}
 
-    pub(crate) fn recall(&self, similar: Vec<SimilarIncident>) {
-        self.recalled.get_or_init(|| similar);
+/// The candidate to put before the best one, because much the same findings had that cause before. It must be a
+/// fair candidate of today's data, and no incident about as similar may have had the best one's cause.
+pub(crate) fn favoured_by_the_past(analysis: &Analysis) -> Option<&Candidate> {
+    let nearest = analysis.similar().first().filter(|nearest| nearest.similarity >= MUCH_THE_SAME)?;
+    let best = cause::candidates(analysis).first()?;
+    let mut as_near = analysis.similar().iter().filter(|past| past.similarity >= nearest.similarity - AS_NEAR);
+    if as_near.any(|past| past.component == best.component) {
+        return None;
     }
-
-    pub(crate) fn similar(&self) -> &[SimilarIncident] {
-        self.recalled.get().map_or(&[], Vec::as_slice)
-    }
-
-    /// The candidate to put before the best one, because much the same findings had that cause before. It must be a
-    /// fair candidate of today's data, and no incident about as similar may have had the best one's cause.
-    pub(crate) fn favoured_by_the_past(&self) -> Option<&Candidate> {
-        let nearest = self.similar().first().filter(|nearest| nearest.similarity >= MUCH_THE_SAME)?;
-        let best = self.candidates().first()?;
-        let mut as_near = self.similar().iter().filter(|past| past.similarity >= nearest.similarity - AS_NEAR);
-        if as_near.any(|past| past.component == best.component) {
-            return None;
-        }
-        let own = self.candidates().iter().find(|candidate| candidate.component == nearest.component)?;
-        (own.probability >= FAIR * best.probability).then_some(own)
-    }
+    let own = cause::candidates(analysis).iter().find(|candidate| candidate.component == nearest.component)?;
+    (own.probability >= FAIR * best.probability).then_some(own)
 }
 
 /// Those of `past` that are more like `today` than not, the most similar first.

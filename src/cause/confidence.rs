@@ -1,9 +1,10 @@
 //! Says how sure a fork can be of a candidate, and what speaks against it.
 
-use super::Contest;
+use super::{Contest, again};
 use crate::{
     detect::thresholds::SOLID,
-    record::{Answered, Candidate, Confidence, Signal, listed},
+    record::{Answered, Candidate, Confidence, Signal},
+    text::listed,
 };
 
 // The cut-offs on the probability.
@@ -64,7 +65,7 @@ impl Contest<'_> {
     fn rivalry(&self, candidate: &Candidate) -> Option<String> {
         let others = self.sides.iter().filter(|side| side.component != candidate.component);
         let rivals: Vec<&str> = others.map(|side| side.component.as_str()).collect();
-        if self.analysis.favoured_by_the_past().is_some_and(|favoured| std::ptr::eq(favoured, candidate)) {
+        if again::favoured_by_the_past(self.analysis).is_some_and(|favoured| std::ptr::eq(favoured, candidate)) {
             let why = "It comes first only because it was the cause of a similar incident";
             return Some(format!("{why}: today's data alone points more at {}.", listed(rivals)));
         }

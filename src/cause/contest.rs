@@ -1,7 +1,11 @@
 //! Sets the candidates against each other: which are causes, which are their symptoms, and which are too close to call.
 
-use super::shares::{FELT, SYMPTOM};
+use super::{
+    again,
+    shares::{FELT, SYMPTOM},
+};
 use crate::{
+    cause,
     config::Hypothesis,
     detect::{Analysis, thresholds::TELLING},
     record::{AnomalyType, Candidate},
@@ -39,10 +43,10 @@ pub(crate) enum Outcome<'a> {
 
 impl<'a> Contest<'a> {
     pub(crate) fn new(analysis: &'a Analysis) -> Self {
-        let causes = causes(analysis.candidates());
+        let causes = causes(cause::candidates(&analysis));
         let rivals = causes.iter().skip(1).filter(|rival| is_too_close(rival, causes[0]));
         let mut sides: Vec<&Candidate> = causes.first().into_iter().chain(rivals).copied().collect();
-        if let Some(favoured) = analysis.favoured_by_the_past() {
+        if let Some(favoured) = again::favoured_by_the_past(&analysis) {
             sides.retain(|side| side.component != favoured.component);
             sides.insert(0, favoured);
         }
@@ -62,7 +66,7 @@ impl<'a> Contest<'a> {
         if let Some(found) = self.found_by_looking() {
             return Outcome::Leads { own: found, cause: found };
         }
-        let Some(own) = self.analysis.candidates().iter().find(is_own) else { return Outcome::Nothing };
+        let Some(own) = cause::candidates(&self.analysis).iter().find(is_own) else { return Outcome::Nothing };
         match self.sides.iter().find(|side| side.component == own.component || side.covers(own) >= FELT) {
             Some(cause) => Outcome::Leads { own, cause },
             None => Outcome::FallsShort(own),

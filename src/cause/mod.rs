@@ -6,17 +6,17 @@
 //! 3. Each `check` answers one question about a candidate, and the `scale` turns the answers into a probability.
 //! 4. The `contest` says which candidates are the sides, and `open` what a fork could fetch to tell them apart.
 
-mod again;
+pub(crate) mod again;
 mod check;
 mod confidence;
 mod contest;
 mod draft;
 mod hypothesis;
-mod incidents;
+pub(crate) mod incidents;
 mod oddness;
 mod open;
 mod propagation;
-mod reason;
+pub(crate) mod reason;
 #[cfg(test)]
 mod rule_tests;
 mod scale;
@@ -47,32 +47,32 @@ use crate::{
 /// A suspect on which anything moved has at least this score.
 const LEAST_SCORE: f64 = 0.001;
 
+/// What every hypothesis' search gives, the best first. Each search runs once, however many forks ask.
+pub(crate) fn candidates(analysis: &Analysis) -> &[Candidate] {
+    analysis.searched.get_or_init(|| {
+        let scene = Scene::new(analysis);
+        // The user's come first, so that they win a tie.
+        let mut proposed = own::proposals(&scene);
+        for search in SEARCHES {
+            proposed.extend((search.find)(&scene).into_iter().map(|draft| draft.followed(search.id, &scene)));
+        }
+        let mut all: Vec<Candidate> = proposed.iter().map(|one| one.checked(&scene, &proposed)).collect();
+        Scale::of(analysis.config.weights()).weigh(&mut all);
+        scene.trace();
+        all.iter().for_each(trace);
+        all
+    })
+}
+
+/// The best candidate on a component.
+pub(crate) fn candidate_on<'a>(analysis: &'a Analysis, component: &str) -> Option<&'a Candidate> {
+    candidates(analysis).iter().find(|candidate| candidate.component == component)
+}
+
 impl Analysis {
-    /// What every hypothesis' search gives, the best first. Each search runs once, however many forks ask.
-    pub(crate) fn candidates(&self) -> &[Candidate] {
-        self.searched.get_or_init(|| {
-            let scene = Scene::new(self);
-            // The user's come first, so that they win a tie.
-            let mut proposed = own::proposals(&scene);
-            for search in SEARCHES {
-                proposed.extend((search.find)(&scene).into_iter().map(|draft| draft.followed(search.id, &scene)));
-            }
-            let mut all: Vec<Candidate> = proposed.iter().map(|one| one.checked(&scene, &proposed)).collect();
-            Scale::of(self.config.weights()).weigh(&mut all);
-            scene.trace();
-            all.iter().for_each(trace);
-            all
-        })
-    }
-
-    /// The best candidate on a component.
-    pub(crate) fn candidate_on(&self, component: &str) -> Option<&Candidate> {
-        self.candidates().iter().find(|candidate| candidate.component == component)
-    }
-
     /// Every component, the most suspect first: by its probability, and then by its weightiest finding.
     pub fn suspects(&self) -> Vec<Suspect> {
-        let candidates = self.favoured_by_the_past().into_iter().chain(self.candidates());
+        let candidates = again::favoured_by_the_past(self).into_iter().chain(candidates(self));
         let weighed = candidates.map(|candidate| (&*candidate.component, candidate.probability.max(LEAST_SCORE)));
         let troubled = self.troubled().into_iter().map(|component| (component, LEAST_SCORE));
         let rest = self.components.iter().map(|component| (component.as_str(), 0.0));

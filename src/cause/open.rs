@@ -2,6 +2,7 @@
 
 use super::{Contest, Scale, check::CHECKS, hypothesis::SEARCHES};
 use crate::{
+    cause,
     config::Hypothesis,
     detect::thresholds::SOLID,
     record::{Candidate, Look, Signal, Tool},
@@ -83,7 +84,7 @@ impl<'a> Contest<'a> {
         let has_series = moved().any(|finding| finding.levels().is_some());
         let is_of_use = match look {
             Look::Others => {
-                !analysis.candidate_on(component).is_some_and(|best| best.says_why && best.probability >= CLEAR)
+                !cause::candidate_on(analysis, component).is_some_and(|best| best.says_why && best.probability >= CLEAR)
             }
             Look::Logs => moved().all(|finding| finding.tool() != Tool::Logs),
             Look::Traces => moved().any(|finding| finding.signal == Signal::Latency),

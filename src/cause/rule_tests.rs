@@ -3,7 +3,7 @@
 
 use jiff::Timestamp;
 
-use super::{propagation::adequate, scene::Scene, seeds, trouble::Kind};
+use super::{incidents, propagation::adequate, scene::Scene, seeds, trouble::Kind};
 use crate::{
     config::Config,
     detect::{Analysis, compare},
@@ -124,5 +124,5 @@ fn a_fault_reaches_the_callers_that_suffer_from_it() {
     let series =
         [("web", "latency_ms", 100.0, 900.0), ("db", "latency_ms", 10.0, 800.0), ("mail", "latency_ms", 50.0, 50.0)];
     let analysis = analysis(telemetry(&[("web", "db"), ("web", "mail")], &series));
-    assert_eq!(Vec::from_iter(analysis.reach(&analysis.causes())), ["db", "web"]);
+    assert_eq!(Vec::from_iter(incidents::reach(&analysis, &incidents::causes(&analysis))), ["db", "web"]);
 }

@@ -16,6 +16,7 @@ use super::{
 use crate::{
     detect::{Analysis, thresholds::SOLID},
     record::Signal,
+    system::products,
 };
 
 /// Each hypothesis works out this many of its most promising candidates, which keeps a search linear.
@@ -121,7 +122,7 @@ impl<'a> Scene<'a> {
         let Analysis { telemetry, config, .. } = self.analysis;
         let trouble = &self.troubles[at];
         trouble.lead().is_some_and(|lead| lead.signal == Signal::Queue)
-            && telemetry.product(trouble.component, config).is_some_and(|product| product.broker)
+            && products::of_component(telemetry, trouble.component, config).is_some_and(|product| product.broker)
     }
 
     /// A backlog comes from a consumer that fails or is gone. Any client of the broker may be one.

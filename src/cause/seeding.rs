@@ -5,6 +5,7 @@ use super::{
     hypothesis::{SEARCHES, Search, odd},
 };
 use crate::{
+    cause,
     config::{Config, Hypothesis, HypothesisMode},
     detect::Analysis,
     record::Candidate,
@@ -46,10 +47,10 @@ fn runners_up(hypothesis: &Hypothesis, contest: &Contest<'_>) -> Vec<Hypothesis>
 
 /// Lower is better. Each side comes first, then what the data speaks for at all, then what it can at least test.
 fn support(hypothesis: &Hypothesis, contest: &Contest<'_>, analysis: &Analysis) -> (usize, usize) {
-    let place = |candidate| analysis.candidates().iter().position(|other| std::ptr::eq(other, candidate));
+    let place = |candidate| cause::candidates(analysis).iter().position(|other| std::ptr::eq(other, candidate));
     match contest.follow(Some(hypothesis)) {
         // The past takes no fork from a side unless it has made one.
-        _ if hypothesis.component.is_some() => (usize::from(analysis.favoured_by_the_past().is_none()), 0),
+        _ if hypothesis.component.is_some() => (usize::from(again::favoured_by_the_past(analysis).is_none()), 0),
         Outcome::Leads { own, cause } if std::ptr::eq(own, cause) => (0, place(own).unwrap_or(0)),
         // Something is always the oddest, and every candidate has been checked for that.
         _ if hypothesis.search == Some(odd::SEARCH.id) => (3, 0),

@@ -12,9 +12,8 @@ use super::{
     run::{RunOptions, TraceFile},
 };
 use crate::{
-    blackboard::Board,
+    ask::{board::Board, corpus::Corpus},
     config::Config,
-    corpus::Corpus,
     engine::Engine,
     question::{Asked, ask, ask_about},
     record::{Answer, AnswerVerdict, Trace},

@@ -20,11 +20,12 @@ use crate::{
     config::Config,
     cycle::run_cycle,
     engine::Engine,
-    examples,
     past::PastFolders,
     record::{Alert, Outcome, Report, Telemetry, Trace},
+    render,
     render::TerminalStyle,
-    source::{self, FolderSource, Past, Source, SourceError},
+    source,
+    source::{FolderSource, Past, Source, SourceError, examples},
 };
 
 #[derive(Args)]
@@ -99,7 +100,7 @@ impl Diagnose {
         let report = diagnosed?;
 
         self.options.print(&match self.options.format {
-            Format::Text => report.to_terminal(terminal_style(), verbose),
+            Format::Text => render::for_terminal(&report, terminal_style(), verbose),
             Format::Html => report.to_html(),
             Format::Json => json(&report)?,
             Format::Markdown => report.to_markdown(),

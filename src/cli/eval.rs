@@ -10,12 +10,13 @@ use serde_json::json;
 
 use super::{Exit, Format, json, print};
 use crate::{
+    ask::corpus::Corpus,
     config::{Config, WeightsFile},
-    corpus::Corpus,
     engine::Engine,
-    eval::{self, Bin, Figure, Scores, Set, Systems, calibration, grade, lesson, recommend},
-    record::{clip, counted},
+    eval,
+    eval::{Bin, Figure, Scores, Set, Systems, calibration, grade, lesson, recommend},
     render::printable,
+    text::{clip, counted},
 };
 
 #[derive(Args)]

@@ -9,9 +9,10 @@ use serde_json::{Value, json};
 use super::{Exit, print};
 use crate::{
     client::Client,
-    record::{Feedback, Incident, Mark, counted},
+    record::{Feedback, Incident, Mark},
     render::printable,
     source,
+    text::counted,
 };
 
 /// A row of labels.csv: the case, its component and its fault.

@@ -13,7 +13,7 @@ use crate::{
     client::Client,
     config::Config,
     record::{Incident, KnownNoise, Mark, Side},
-    render::printable,
+    render::{incident, printable},
 };
 
 const LISTED: usize = 200;
@@ -248,7 +248,7 @@ fn lines(reply: &Value) -> Option<String> {
     if let Ok(incidents) = Vec::<Incident>::deserialize(&reply["incidents"]) {
         let more =
             reply["next_offset"].as_u64().map(|count| format!("There are more than these {count}. Raise --limit.\n"));
-        return Some(or(incidents.iter().map(Incident::to_line).chain(more).collect(), "No incidents.\n"));
+        return Some(or(incidents.iter().map(incident::line).chain(more).collect(), "No incidents.\n"));
     }
     let rules = Vec::<KnownNoise>::deserialize(&reply["noise"])
         .or_else(|_| KnownNoise::deserialize(reply).map(|one| vec![one]));
@@ -264,11 +264,11 @@ fn shown(mut reply: Value, format: Format) -> Result<String> {
         return Ok(lines);
     }
     let Ok(mut incident) = Incident::deserialize(&reply) else { return as_json(&reply) };
-    let Ok(report) = serde_json::from_value(reply["report"].take()) else { return Ok(incident.to_receipt()) };
+    let Ok(report) = serde_json::from_value(reply["report"].take()) else { return Ok(incident::receipt(&incident)) };
     incident.report = report;
     let notifications = reply["notifications"].as_array().into_iter().flatten();
     let parked = notifications.filter(|delivery| delivery["state"] == "parked").count();
-    Ok(if format == Format::Markdown { incident.report.to_markdown() } else { incident.to_text(parked) })
+    Ok(if format == Format::Markdown { incident.report.to_markdown() } else { incident::text(&incident, parked) })
 }
 
 async fn audit(api: &Client) -> Result<Exit> {

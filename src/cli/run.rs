@@ -12,12 +12,13 @@ use clap::Args;
 
 use super::{Format, json, print};
 use crate::{
+    ask::corpus::Corpus,
     config::{Config, ModelConfig},
-    corpus::Corpus,
     engine::Engine,
     reasoner::{Recording, Transport},
-    record::{Trace, counted},
+    record::Trace,
     render::printable,
+    text::counted,
 };
 
 #[derive(Args)]

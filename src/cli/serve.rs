@@ -7,10 +7,11 @@ use clap::Args;
 
 use super::Exit;
 use crate::{
+    ask::corpus::Corpus,
     config::Config,
-    corpus::Corpus,
     engine::Engine,
-    service::{self, Demo},
+    service,
+    service::Demo,
     source::{Source, of_target},
 };
 

@@ -15,11 +15,7 @@ use super::{
     ask::{AskOptions, Asker, exit, shown},
     json, print,
 };
-use crate::{
-    config::Config,
-    record::{Answer, counted},
-    source::read_text,
-};
+use crate::{config::Config, record::Answer, source::read_text, text::counted};
 
 /// Related questions, of which the later ones come back to earlier topics.
 const BUILT_IN: &str = include_str!("../../corpus/questions.txt");

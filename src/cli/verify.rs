@@ -8,13 +8,15 @@ use serde_json::Value;
 
 use super::{Exit, Format, json, print};
 use crate::{
+    ask::corpus::Corpus,
     config::Config,
-    corpus::Corpus,
-    pool,
-    probe::{self, Compared},
-    record::{Answer, Report, SCHEMA_VERSION, SourceId, Verification, counted, listed},
+    pool, probe,
+    probe::Compared,
+    record::{Answer, Report, SCHEMA_VERSION, SourceId, Verification},
     render::printable,
-    source::{self, FolderSource, Source},
+    source,
+    source::{FolderSource, Source},
+    text::{counted, listed},
 };
 
 #[derive(Args)]

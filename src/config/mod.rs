@@ -26,8 +26,6 @@ mod weights;
 
 use std::{sync::Arc, time::Duration};
 
-use serde::Deserialize;
-
 pub(crate) use access::{Access, AccessKeys, secret_in_file};
 pub use budget::Budget;
 pub(crate) use embeddings::EmbeddingsConfig;
@@ -45,6 +43,7 @@ pub(crate) use reason::{FaultOf, Reason};
 pub(crate) use receiver::{Receiver, ReceiverKind};
 pub(crate) use redact::{MASK, Redactor, names_a_secret};
 pub(crate) use rules::{Meaning, Rules, Worse, words};
+use serde::Deserialize;
 pub(crate) use servers::{AlertmanagerConfig, FlinkConfig, LogsConfig, LokiConfig, OpenSearchConfig};
 pub(crate) use service::{Holder, TOKEN_VARIABLE, Target, TokenRole};
 pub(crate) use traces::TracesConfig;

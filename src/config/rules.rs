@@ -327,7 +327,8 @@ mod tests {
 
     #[test]
     fn common_metric_names_are_understood() {
-        use {Signal::*, Worse::*};
+        use Signal::*;
+        use Worse::*;
         let cases = [
             ("CPUUtilization", Cpu, Up),
             ("container_memory_working_set_bytes", Memory, Up),

@@ -11,8 +11,7 @@ use serde::Deserialize;
 use super::{
     Access, AlertmanagerConfig, Config, FlinkConfig, Hook, KubernetesConfig, LogsConfig, LokiConfig, OpenSearchConfig,
     PrometheusConfig, Receiver, TracesConfig, duration, is_http,
-    range::Invalid,
-    range::{FEWEST_FALSE, MOST_FALSE},
+    range::{FEWEST_FALSE, Invalid, MOST_FALSE},
     secret,
 };
 use crate::record::NO_TARGET;

@@ -24,7 +24,8 @@ use crate::{
     config::{Budget, Redactor},
     executor::{Executor, ForkResult, Ledger, Progress},
     reasoner::{ReasonerError, Task},
-    record::{ForkStatus, StepKind, clip},
+    record::{ForkStatus, StepKind},
+    text::clip,
 };
 
 /// A result for every task. Dropping the future stops all of them.

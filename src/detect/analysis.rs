@@ -258,6 +258,28 @@ impl Analysis {
     pub(crate) fn severity(&self) -> Severity {
         self.telemetry.severity().unwrap_or(Severity::Medium)
     }
+
+    /// The findings, the calls and the recent changes.
+    pub fn survey(&self) -> crate::record::Survey<'_> {
+        let mut survey =
+            crate::record::Survey { window: self.window, findings: Vec::new(), calls: Vec::new(), changes: Vec::new() };
+        for component in &self.components {
+            survey.findings.extend(self.moved(component).map(crate::record::Observation::of));
+            survey.changes.extend(self.recent_changes(component));
+            let known = self.graph.callees(component).filter(|callee| !self.graph.is_assumed(component, callee));
+            survey.calls.extend(known.map(|callee| (component.as_str(), callee)));
+        }
+        survey.findings.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+        survey
+    }
+
+    pub(crate) fn recall(&self, similar: Vec<SimilarIncident>) {
+        self.recalled.get_or_init(|| similar);
+    }
+
+    pub(crate) fn similar(&self) -> &[SimilarIncident] {
+        self.recalled.get().map_or(&[], Vec::as_slice)
+    }
 }
 
 fn findings_by_component(mut all: Vec<Finding>) -> BTreeMap<String, Vec<Finding>> {

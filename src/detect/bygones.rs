@@ -11,7 +11,7 @@ use super::{
     thresholds::{LAG_MS, PAUSE_MS, SUSTAINED},
     time::{Period, seconds_with_lines, timestamp},
 };
-use crate::record::{Window, listed};
+use crate::{record::Window, text::listed};
 
 /// A series is in harm this many times its noise from its calm level.
 const HARM: f64 = 12.0;

@@ -1,7 +1,5 @@
 //! Takes what a fork has fetched into the analysis, where it counts as the first reading does.
 
-use std::collections::HashSet;
-
 use super::{analysis::Analysis, judge::compare, statistics::median_step, thresholds::SOLID};
 use crate::record::{Look, Looks, Telemetry};
 
@@ -50,24 +48,5 @@ impl Analysis {
         };
         // A rate is taken over a few steps, so two that moved at once may show it a step or two apart.
         apart.signum() * (apart.saturating_abs() - 2 * step).max(0)
-    }
-}
-
-impl Telemetry {
-    /// A whole log replaces the part that was read, and anything else that is known already is left out.
-    fn take_in(&mut self, fetched: Self) {
-        let names: HashSet<String> = self.series.iter().map(|series| series.name.clone()).collect();
-        self.series.extend(fetched.series.into_iter().filter(|series| !names.contains(&series.name)));
-        self.logs.extend(fetched.logs);
-        for (component, spans) in fetched.spans {
-            let known = self.spans.entry(component).or_default();
-            let traces: HashSet<_> = known.iter().map(|span| span.trace().to_owned()).collect();
-            known.extend(spans.iter().filter(|span| !traces.contains(span.trace())).cloned());
-        }
-        self.calls.extend(fetched.calls);
-        self.conditions.extend(fetched.conditions);
-        if let Some(changes) = fetched.changes {
-            self.changes.get_or_insert_default().extend(changes);
-        }
     }
 }

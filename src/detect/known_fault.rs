@@ -4,6 +4,7 @@ use super::{analysis::Analysis, thresholds::TELLING};
 use crate::{
     config::{KnownFault, Product},
     record::{Detail, Finding},
+    system::products,
 };
 
 const NEARLY_FULL: f64 = 0.8;
@@ -32,8 +33,11 @@ impl Analysis {
                 (&**product, product.faults.iter().find(shows_it)?)
             }
             Detail::Log { example, gist, during: 1.., .. } => {
-                let product =
-                    self.telemetry.product(finding.named_callee().unwrap_or(&finding.component), &self.config)?;
+                let product = products::of_component(
+                    &self.telemetry,
+                    finding.named_callee().unwrap_or(&finding.component),
+                    &self.config,
+                )?;
                 (product, product.fault_in_log(gist).or_else(|| product.fault_in_log(example))?)
             }
             _ => return None,

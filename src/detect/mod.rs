@@ -41,9 +41,10 @@ pub(crate) mod weight;
 pub use analysis::Analysis;
 pub(crate) use analysis::signal_of;
 pub(crate) use follow::{
+    cut::cut_incident,
     meter::{Extent, Meter},
     presence::Presence,
-    sizes::key_of,
+    watch,
 };
 pub(crate) use history::{
     History,
@@ -53,7 +54,6 @@ pub(crate) use history::{
 pub(crate) use judge::{NO_DATA, compare, detect, detect_or_ask};
 #[cfg(test)]
 pub(crate) use logs::patterns::group_lines;
-pub(crate) use logs::patterns::shape_of_line;
 pub(crate) use tidy::tidy;
 pub(crate) use verdict::Detection;
 

@@ -1,8 +1,9 @@
 //! Picks from a baseline what a page draws.
 
 use super::analysis::Analysis;
-use crate::record::{
-    Chart, Claim, Detail, Finding, Levels, Measure, Picture, Points, Report, Scale, Suspect, Unit, clip, counted,
+use crate::{
+    record::{Chart, Claim, Detail, Finding, Levels, Measure, Picture, Points, Report, Scale, Suspect, Unit},
+    text::{clip, counted},
 };
 
 const CHARTS: usize = 24;

@@ -29,6 +29,7 @@ use super::{
 use crate::{
     config::{Config, Rules, Worse, words},
     record::{Finding, LogLine, Series, Signal, Telemetry, Unnamed, Window},
+    system::products,
 };
 
 /// An episode that is over in seconds must be this many times as strong.
@@ -52,7 +53,8 @@ impl<'a> Survey<'a> {
     pub(super) fn new(telemetry: &'a Telemetry, config: &'a Config) -> Self {
         let related = related::of(&telemetry.series, Rules(config));
         let logs = telemetry.logs.par_iter().map(|(component, lines)| {
-            let mut log = Log::new(component, lines, Rules(config), telemetry.product(component, config));
+            let mut log =
+                Log::new(component, lines, Rules(config), products::of_component(telemetry, component, config));
             log.tells_of_restarts = !telemetry.is_in_cluster(component);
             log
         });

@@ -2,6 +2,8 @@ use jiff::Timestamp;
 
 use super::*;
 use crate::{
+    cause,
+    cause::incidents,
     config::Config,
     record::{Alert, AnomalyType, Change, LogLine, Series, Telemetry, Tracking},
 };
@@ -196,8 +198,8 @@ fn blame_passes_down_to_the_deepest_component_even_through_one_without_metrics()
     let series = [step("web_latency", 10.0, 900.0), step("api_latency", 20.0, 880.0), step("db_latency", 50.0, 850.0)];
     let analysis =
         anomalous(Telemetry { calls: calls(&[("web", "api"), ("api", "proxy"), ("proxy", "db")]), ..of(series) });
-    assert_eq!(analysis.candidates()[0].path, ["db", "api", "web"]);
-    assert_eq!(analysis.causes(), ["db".to_owned()].into());
+    assert_eq!(cause::candidates(&analysis)[0].path, ["db", "api", "web"]);
+    assert_eq!(incidents::causes(&analysis), ["db".to_owned()].into());
 }
 
 #[test]
@@ -213,8 +215,11 @@ fn a_fault_is_over_once_its_resource_has_room_again() {
     for (level, lasts) in [(8.0, false), (60.0, true)] {
         let cpu = |later: f64| series("a_cpu-percent", move |n| [1.0, 100.0, later][(n / 10 - 3).max(0) as usize]);
         let opening = anomalous(of([cpu(100.0)]));
-        let tracking =
-            Tracking { onset: Some(minute(40)), gauges: opening.gauges(&opening.causes()), ..Tracking::default() };
+        let tracking = Tracking {
+            onset: Some(minute(40)),
+            gauges: opening.gauges(&incidents::causes(&opening)),
+            ..Tracking::default()
+        };
         let (telemetry, config) = (of([cpu(level)]), Config::default());
         let meter = Meter::of_incident(&telemetry, &tracking, telemetry.end().unwrap(), &config);
         assert_eq!(meter.presence(&tracking).shows(), lasts);

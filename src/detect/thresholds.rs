@@ -37,8 +37,6 @@ pub(super) const RATE_WINDOW_MS: i64 = 5 * 60_000;
 pub(super) const TOLERATED_FAILURES: f64 = 1e-4;
 /// Once this share of requests fails, no past makes that usual.
 pub(super) const PLAIN_FAILURE: f64 = 0.05;
-/// From this share of its limit a resource is exhausted, whether or not it moved.
-pub(crate) const AT_LIMIT: f64 = 0.95;
 /// Below this share of its limit a resource makes no one wait.
 pub(super) const ROOMY: f64 = 0.4;
 /// A warning, or a request refused as the client's fault, counts for this much of an error.

@@ -10,8 +10,9 @@ use super::{
 };
 use crate::{
     config::Config,
-    record::{Series, Telemetry, counted, listed},
+    record::{Series, Telemetry},
     system::{instances, products, supervisors},
+    text::{counted, listed},
 };
 
 /// No gauge leaps this far above all its other values and back. An overflow or a marker for "unknown" does.

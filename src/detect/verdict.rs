@@ -7,7 +7,7 @@ use super::{
     survey::Survey,
     time::{Period, timestamp},
 };
-use crate::record::{counted, listed};
+use crate::text::{counted, listed};
 
 #[derive(Debug)]
 pub(crate) enum Detection {

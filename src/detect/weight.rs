@@ -5,10 +5,10 @@ use foldhash::HashMap;
 use super::{
     statistics::quantile,
     surprise::SURPRISING,
-    thresholds::{AT_LIMIT, FELT_MS, PAUSE_MS, ROOMY, TOLERATED_FAILURES},
+    thresholds::{FELT_MS, PAUSE_MS, ROOMY, TOLERATED_FAILURES},
 };
 use crate::{
-    record::{Detail, Finding, Levels, Measure, Series, Shape, Signal, Unit},
+    record::{AT_LIMIT, Detail, Finding, Levels, Measure, Series, Shape, Signal, Unit},
     system::calls::CallGraph,
 };
 

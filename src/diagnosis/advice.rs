@@ -1,7 +1,8 @@
 //! The next steps of a report, quoted from the team's documents and the runbooks.
 
 use crate::{
-    corpus,
+    ask::corpus,
+    cause::reason,
     detect::Analysis,
     engine::Engine,
     pool,
@@ -62,7 +63,7 @@ async fn advice_on(cause: Option<&Cause>, engine: &Engine, analysis: &Analysis, 
     let known = cited.first().and_then(|lead| analysis.recognize(lead.finding()?));
     let of_product = known.map(|known| corpus::listed_steps(&known.fault.steps, &known.product.location));
     let about_it = cited.iter().filter(|document| cause.is_some_and(|cause| document.is_about(&cause.component)));
-    let reason = about_it.take(2).find_map(|document| document.finding()?.reason());
+    let reason = about_it.take(2).find_map(|document| reason::known_in(document.finding()?));
     let reason = reason.filter(|reason| !reason.is_vague || cited[0].tool_name == Tool::Logs);
     let of_reason = || reason.map(|reason| corpus::listed_steps(&reason.steps, &reason.location));
     let steps = of_product

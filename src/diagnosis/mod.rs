@@ -6,22 +6,18 @@ mod settle;
 
 use std::sync::Arc;
 
-use jiff::Timestamp;
-
 pub(crate) use self::advice::replace_advice;
 use crate::{
-    blackboard::Board,
-    cause::Contest,
+    ask::{board::Board, corpus},
+    cause,
+    cause::{Contest, again},
     coordinator::{Seeds, fallback, merge, run_forks},
-    corpus,
     detect::Analysis,
     engine::Engine,
     executor::ForkResult,
     pool,
     probe::{Toolbox, add_digests},
-    record::{
-        ANALYSIS, Alert, ClaimId, Imprint, OtherFault, Outcome, Picture, Report, SCHEMA_VERSION, Severity, cycle_id,
-    },
+    record::{Alert, ClaimId, Imprint, OtherFault, Outcome, Picture, Report, Severity},
 };
 
 /// `report` says which cycle this is.
@@ -33,7 +29,7 @@ pub(crate) async fn diagnose(engine: &Engine, analysis: Arc<Analysis>, mut repor
     }
     let imprint = recall(engine, &analysis, &mut report).await;
     let searched = analysis.clone();
-    pool::compute(move || _ = searched.candidates()).await;
+    pool::compute(move || _ = cause::candidates(&searched)).await;
     let (mut results, mut seen) = investigate(engine, &analysis, &mut report).await;
     if let Some((offline, fallback)) = engine.offline().zip(fallback(&results)) {
         report.trace.extend(results.into_iter().flat_map(|result| result.trace));
@@ -60,7 +56,7 @@ pub(crate) async fn diagnose(engine: &Engine, analysis: Arc<Analysis>, mut repor
 /// The suspects and the probabilities rest on all that any fork fetched.
 fn weigh_conclusions(analysis: &Analysis, results: &mut [ForkResult], report: &mut Report) {
     report.suspects = analysis.suspects();
-    report.candidates = analysis.candidates().to_vec();
+    report.candidates = cause::candidates(analysis).to_vec();
     for result in results {
         reason::add_to(result, analysis);
         let fork = &mut result.record;
@@ -76,7 +72,7 @@ fn has_only_failed_queries(report: &Report) -> bool {
 /// Finds the past incidents that are like this one, and gives the imprint that they were compared with.
 async fn recall(engine: &Engine, analysis: &Arc<Analysis>, report: &mut Report) -> Imprint {
     let searched = analysis.clone();
-    let imprint = pool::compute(move || searched.imprint()).await;
+    let imprint = pool::compute(move || again::imprint(&searched)).await;
     if let Some(past) = &engine.past {
         let (similar, notes) = past.similar(&imprint).await;
         analysis.recall(similar);
@@ -112,21 +108,6 @@ async fn investigate(
     report.usage = report.usage.then(executor.usage());
     let seen = settle::settle(&executor, analysis, &mut results).await;
     (results, seen)
-}
-
-impl Report {
-    pub(crate) fn begin(reasoner: &str) -> Self {
-        let started_at = Timestamp::now();
-        let cycle_id = cycle_id(started_at);
-        Self {
-            schema_version: SCHEMA_VERSION,
-            analysis: ANALYSIS,
-            cycle_id,
-            started_at,
-            reasoner: reasoner.to_owned(),
-            ..Self::default()
-        }
-    }
 }
 
 /// The report of a cycle that had nothing to diagnose, or could see nothing.

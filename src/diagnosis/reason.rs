@@ -5,10 +5,13 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::{
+    cause,
+    cause::reason,
     config::{Pattern, Reason},
     detect::Analysis,
     executor::ForkResult,
-    record::{Detail, Finding, Signal, Spread, clip, cluster::Fault, figures, listed, shortened, without_timestamp},
+    record::{Detail, Finding, Signal, Spread, cluster::Fault, figures, shortened, without_timestamp},
+    text::{clip, listed},
 };
 
 /// The most of an error that the sentence quotes.
@@ -26,13 +29,14 @@ pub(super) fn add_to(result: &mut ForkResult, analysis: &Analysis) {
         .filter(|source| source.document.is_about(component))
         .filter_map(|source| source.document.finding())
         .collect();
-    let candidate = analysis.candidates().iter().find(|one| one.component == component && one.anomaly_type == kind);
+    let candidate =
+        cause::candidates(analysis).iter().find(|one| one.component == component && one.anomaly_type == kind);
     // What the fault then holds up is no part of its reason.
     let mechanism = candidate.and_then(|candidate| candidate.mechanism.split(". That ").next());
     let mechanism = mechanism.map(|sentence| sentence.trim_end_matches('.').to_owned());
     let logged = findings.iter().filter_map(|finding| finding.gist()).find(|gist| says_something(gist));
     let said = findings.first().and_then(|lead| words_of_an_object(lead.fault()?)).or(logged);
-    let sentence = mechanism.or_else(|| findings.iter().find_map(|finding| analysis.reason_in(finding)));
+    let sentence = mechanism.or_else(|| findings.iter().find_map(|finding| reason::sentence_in(analysis, finding)));
     let reason = match (sentence, said) {
         (Some(sentence), Some(gist)) => Some(format!("{sentence}: `{}`.", quoted(gist))),
         (None, Some(gist)) => Some(format!("The log says: `{}`.", quoted(gist))),

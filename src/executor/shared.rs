@@ -10,9 +10,9 @@ use serde_json::json;
 
 use super::ledger::Ledger;
 use crate::{
-    blackboard::{Blackboard, Board},
+    ask::{board::Board, corpus::Corpus},
+    blackboard::Blackboard,
     config::{Budget, Config, Redactor},
-    corpus::Corpus,
     probe::Toolbox,
     reasoner::{Meter, Reasoner, ReasonerError, Tokens},
     record::{StepKind, Usage},

@@ -11,8 +11,9 @@ use crate::{
     reasoner::{Synthesis, Task, Verdict},
     record::{
         AnomalyType, Claim, Confidence, Content, Document, Evidence, Finding, ForkRecord, ForkStatus, ProbeStatus,
-        Signal, SourceRecord, Statement, Tool, clip, figures, verification::Citable,
+        Signal, SourceRecord, Statement, Tool, figures, verification::Citable,
     },
+    text::clip,
 };
 
 const REASONING_BYTES: usize = 1500;

@@ -4,6 +4,7 @@ use std::{convert::Infallible, sync::Arc};
 
 use super::{ledger::Ledger, progress::Progress, shared::Executor};
 use crate::{
+    cause,
     detect::Analysis,
     pool,
     reasoner::{Goal, Step, Task},
@@ -42,8 +43,9 @@ impl Executor {
         let (first, own) = (first.clone(), looks.clone());
         let weigh_again = move || {
             let mut analysis = first.with_looks(own);
-            analysis.first_choice = first.candidates().first().map(|best| (best.component.clone(), best.anomaly_type));
-            analysis.candidates();
+            analysis.first_choice =
+                cause::candidates(&first).first().map(|best| (best.component.clone(), best.anomaly_type));
+            cause::candidates(&analysis);
             Ok::<_, Infallible>(Arc::new(analysis))
         };
         let Ok((analysis, _)) = self.board.analyses.get(looks, || pool::compute(weigh_again)).await;

@@ -5,10 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use jiff::Timestamp;
 
 use super::{
+    lifecycle,
     memory::{MAX_OPEN, Memory},
     reading::Reading,
 };
 use crate::{
+    cause::incidents,
     config::Config,
     detect::{Analysis, Detection, detect},
     diagnosis::without_cause,
@@ -50,18 +52,22 @@ fn belongs(incident: &Incident, alert: &Alert, overview: Option<&Analysis>, now:
         return Belongs::Yes;
     }
     let Some(overview) = overview.filter(|_| !causes.is_empty()) else { return Belongs::CannotTell };
-    if overview.is_down_apart_from(name, causes) {
+    if incidents::is_down_apart_from(overview, name, causes) {
         return Belongs::No;
     }
-    let is_victim = components.contains(name) || overview.depends_on(name, causes);
-    if is_victim || causes.contains(overview.origin_of(name)) {
+    let is_victim = components.contains(name) || incidents::depends_on(overview, name, causes);
+    if is_victim || causes.contains(incidents::origin_of(overview, name)) {
         return Belongs::Yes;
     }
     if overview.moved(name).next().is_none() {
         return Belongs::CannotTell;
     }
     // Two faults that begin together below one caller are rival explanations of one incident.
-    if incident.opened_at == now && !overview.is_other_fault(name, causes) { Belongs::Yes } else { Belongs::No }
+    if incident.opened_at == now && !incidents::is_other_fault(overview, name, causes) {
+        Belongs::Yes
+    } else {
+        Belongs::No
+    }
 }
 
 /// The same for alerts that their sender sent as one: its group or, if it names none, the moment of its request.
@@ -97,7 +103,7 @@ impl Memory {
 
     pub(super) fn update_alerts(&mut self, at: usize) {
         let own = alerts_of(&self.incidents[at], &self.alerts);
-        self.incidents[at].take_alerts(&own);
+        lifecycle::take_alerts(&mut self.incidents[at], &own);
     }
 
     /// An incident that has no report yet gets one that says why.
@@ -105,7 +111,7 @@ impl Memory {
         let incident = &mut self.incidents[at];
         if incident.summary.is_empty() {
             let begun = Report { alerts: sample(&alerts_of(incident, &self.alerts)), ..Report::begin("offline") };
-            incident.take_report(without_cause(begun, Outcome::Inconclusive, reason.to_owned()));
+            lifecycle::take_report(incident, without_cause(begun, Outcome::Inconclusive, reason.to_owned()));
         }
     }
 
@@ -134,7 +140,7 @@ impl Memory {
                 None => self.open_for_alert(&alert, overview, now),
             };
             incident_of_batch.entry(batch).or_insert(chosen);
-            self.incidents[chosen].note_kind(&alert);
+            lifecycle::note_kind(&mut self.incidents[chosen], &alert);
             for at in places {
                 self.alerts[at].incident_id = Some(self.incidents[chosen].id.clone());
                 self.alerts[at].is_told = false;
@@ -164,7 +170,8 @@ impl Memory {
     /// Notes whether the data shows now that the incident's cause explains the alert. Only that spares a pager a ring.
     fn join(&mut self, at: usize, alert: &Alert, overview: Option<&Analysis>) -> usize {
         let tracking = &mut self.incidents[at].tracking;
-        if tracking.calm_since.is_none() && overview.is_some_and(|overview| overview.explains(alert, &tracking.causes))
+        if tracking.calm_since.is_none()
+            && overview.is_some_and(|overview| incidents::explains(overview, alert, &tracking.causes))
         {
             tracking.explained.insert(alert.kind());
         } else {
@@ -174,16 +181,16 @@ impl Memory {
     }
 
     fn open_for_alert(&mut self, alert: &Alert, overview: Option<&Analysis>, now: Timestamp) -> usize {
-        let mut incident = Incident::open(&self.target, IncidentKind::Fault, now);
+        let mut incident = lifecycle::open(&self.target, IncidentKind::Fault, now);
         let tracking = &mut incident.tracking;
         if let Some(overview) = overview
             && let Some(name) = &alert.component
             && overview.moved(name).next().is_some()
         {
             let is_taken = |name: &str| self.incidents.iter().any(|other| other.tracking.causes.contains(name));
-            let origin = Some(overview.origin_of(name)).filter(|origin| !is_taken(origin)).unwrap_or(name);
+            let origin = Some(incidents::origin_of(overview, name)).filter(|origin| !is_taken(origin)).unwrap_or(name);
             tracking.causes = [origin.to_owned()].into();
-            tracking.components = overview.reach(&tracking.causes);
+            tracking.components = incidents::reach(overview, &tracking.causes);
             tracking.components.retain(|name| !is_taken(name));
         }
         tracking.components.extend(alert.component.clone());
@@ -209,9 +216,9 @@ impl Memory {
         for at in unseen {
             let Tracking { alerted, causes, components, .. } = &mut self.incidents[at].tracking;
             let troubled = alerted.iter().filter(|name| overview.moved(name).next().is_some());
-            causes.extend(troubled.map(|name| overview.origin_of(name).to_owned()));
+            causes.extend(troubled.map(|name| incidents::origin_of(&overview, name).to_owned()));
             if !causes.is_empty() {
-                components.extend(overview.reach(causes));
+                components.extend(incidents::reach(&overview, causes));
             }
         }
     }

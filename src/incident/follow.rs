@@ -5,14 +5,18 @@ use std::cmp::Reverse;
 use jiff::{SignedDuration, Timestamp};
 
 use super::{
+    learning, lifecycle,
     memory::{Ended, Memory},
     reading::Reading,
     scope::Scope,
+    trend, worsening,
 };
 use crate::{
+    cause::incidents,
     config::Config,
     detect::{Analysis, Meter, Presence},
-    record::{Diagnosed, Incident, Outcome, Shown, Sign, Telemetry, Tracking, counted},
+    record::{Diagnosed, Incident, Outcome, Shown, Sign, Telemetry, Tracking},
+    text::counted,
 };
 
 /// A cause that returns within this time is flapping.
@@ -52,7 +56,7 @@ impl Memory {
         let is_first = self.incidents[at].tracking.diagnosed.is_none();
         if is_first && !has_time && found.is_none() {
             self.leave_undiagnosed(at, "it waits for its turn to be diagnosed");
-            self.incidents[at].go_on(false, config, now);
+            lifecycle::go_on(&mut self.incidents[at], false, config, now);
             return None;
         }
         let incident = &mut self.incidents[at];
@@ -60,9 +64,9 @@ impl Memory {
             let analysis = found.unwrap_or_else(|| scope.analysis(&incident.tracking, reading, config));
             // A single look has no later cycle to learn for.
             if !self.history.is_hindsight {
-                incident.learn(&analysis);
+                learning::learn(incident, &analysis);
                 incident.tracking.flaps = incident.tracking.flaps.max(flaps(&self.ended, &incident.tracking, now));
-                incident.measure(&reading.telemetry, end, config, now);
+                measure(incident, &reading.telemetry, end, config, now);
             }
             analysis
         } else {
@@ -77,7 +81,7 @@ impl Memory {
         let incident = &mut self.incidents[at];
         let tracking = &mut incident.tracking;
         tracking.diagnosed = Some(inputs(&scope, reading, end, now));
-        tracking.fingerprint = analysis.fingerprint();
+        tracking.fingerprint = incidents::fingerprint(&analysis);
         // What a model made of the same evidence stands.
         let is_answered = tracking.model.as_ref().is_some_and(|asked| asked.fingerprint == tracking.fingerprint);
         (std::mem::take(&mut tracking.wants_diagnosis) || !is_answered || incident.has_failed()).then_some(analysis)
@@ -98,14 +102,14 @@ impl Memory {
         let incident = &mut self.incidents[at];
         // An earlier release stored no levels for its signs.
         if incident.tracking.signs.is_none() {
-            incident.learn(&scope.analysis(&incident.tracking, reading, config));
+            learning::learn(incident, &scope.analysis(&incident.tracking, reading, config));
         }
         if let Some(more) = &found {
-            incident.take_spread(more, end);
+            worsening::take_spread(incident, more, end);
         }
-        incident.look_for_new_signs(&reading.telemetry, end, config);
-        let (seen, is_worse) = incident.measure(&reading.telemetry, end, config, now);
-        let has_lost_its_cause = incident.outlasts_its_cause(&seen, is_worse, end);
+        worsening::look_for_new_signs(incident, &reading.telemetry, end, config);
+        let (seen, is_worse) = measure(incident, &reading.telemetry, end, config, now);
+        let has_lost_its_cause = worsening::outlasts_its_cause(incident, &seen, is_worse, end);
         incident.tracking.wants_diagnosis |= has_lost_its_cause;
         incident.tracking.has_outrun_baseline = has_outrun_baseline(incident, &reading.telemetry, end);
 
@@ -115,10 +119,10 @@ impl Memory {
         }
         let analysis = self.own_baseline(at, reading, config);
         let incident = &mut self.incidents[at];
-        if has_lost_its_cause || incident.is_unfolding(end) {
-            incident.learn(&analysis);
+        if has_lost_its_cause || worsening::is_unfolding(incident, end) {
+            learning::learn(incident, &analysis);
         } else {
-            incident.refresh(&analysis);
+            learning::refresh(incident, &analysis);
         }
         Some(analysis)
     }
@@ -130,26 +134,33 @@ impl Memory {
         };
         let analysis = compare(self);
         let Tracking { causes, components, left_out, .. } = &mut self.incidents[at].tracking;
-        let blamed = analysis.causes();
-        if causes.is_empty() || blamed.is_empty() || !blamed.iter().all(|name| analysis.is_other_fault(name, causes)) {
+        let blamed = incidents::causes(&analysis);
+        if causes.is_empty()
+            || blamed.is_empty()
+            || !blamed.iter().all(|name| incidents::is_other_fault(&analysis, name, causes))
+        {
             return analysis;
         }
-        left_out.extend(analysis.reach(&blamed).into_iter().filter(|name| !components.contains(name)));
+        left_out.extend(incidents::reach(&analysis, &blamed).into_iter().filter(|name| !components.contains(name)));
         compare(self)
     }
 }
 
-impl Incident {
-    /// Reads its instruments. It gives what they show, and whether that is worse than people know.
-    fn measure(&mut self, telemetry: &Telemetry, end: Timestamp, config: &Config, now: Timestamp) -> (Presence, bool) {
-        let meter = Meter::of_incident(telemetry, &self.tracking, end, config);
-        let seen = meter.presence(&self.tracking);
-        self.take_presence(&seen, end, config, now);
-        let is_worse = self.read_watches(&meter);
-        meter.extend_charts(&mut self.report.picture.charts);
-        self.report.picture.last_seen = self.tracking.last_seen;
-        (seen, is_worse)
-    }
+/// Reads its instruments. It gives what they show, and whether that is worse than people know.
+fn measure(
+    incident: &mut Incident,
+    telemetry: &Telemetry,
+    end: Timestamp,
+    config: &Config,
+    now: Timestamp,
+) -> (Presence, bool) {
+    let meter = Meter::of_incident(telemetry, &incident.tracking, end, config);
+    let seen = meter.presence(&incident.tracking);
+    lifecycle::take_presence(incident, &seen, end, config, now);
+    let is_worse = worsening::read_watches(incident, &meter);
+    meter.extend_charts(&mut incident.report.picture.charts);
+    incident.report.picture.last_seen = incident.tracking.last_seen;
+    (seen, is_worse)
 }
 
 fn inputs(scope: &Scope, reading: &Reading, end: Timestamp, now: Timestamp) -> Diagnosed {
@@ -160,7 +171,7 @@ fn inputs(scope: &Scope, reading: &Reading, end: Timestamp, now: Timestamp) -> D
 /// An incident keeps the points of its series, and only the levels of its signs. Once a reading no longer shows what
 /// those were held against, a new diagnosis would know less than the one that there is.
 fn has_outrun_baseline(incident: &Incident, telemetry: &Telemetry, end: Timestamp) -> bool {
-    let Some(onset) = incident.tracking.onset.filter(|_| !incident.is_unfolding(end)) else { return false };
+    let Some(onset) = incident.tracking.onset.filter(|_| !worsening::is_unfolding(incident, end)) else { return false };
     let is_outrun = |sign: &Sign| match sign.shown {
         Shown::Condition | Shown::Object => false,
         _ => !telemetry.has_data_before(&sign.component, onset - SHORTEST_BASELINE),
@@ -180,8 +191,9 @@ fn flaps(ended: &[Ended], tracking: &Tracking, now: Timestamp) -> u32 {
 /// A fault that is fading is left alone: its victims outlast it, and would get the blame.
 fn is_due(incident: &Incident, inputs: &Diagnosed, seen: &Presence) -> bool {
     let Some(last) = &incident.tracking.diagnosed else { return true };
-    let is_live =
-        seen.shows() && !incident.tracking.is_new_normal && !incident.tracking.trend.is_fading(inputs.data_end);
+    let is_live = seen.shows()
+        && !incident.tracking.is_new_normal
+        && !trend::is_fading(&incident.tracking.trend, inputs.data_end);
     let has_new_input = last.alerts != inputs.alerts || last.changes != inputs.changes;
     let has_new_data = last.data_end != inputs.data_end;
     let pause = last.at.duration_since(incident.opened_at).min(LONGEST_PAUSE);

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::reading::Staleness;
+use super::{lifecycle, reading::Staleness};
 use crate::{
     detect::History,
     record::{Incident, IncidentKind, KnownNoise, Received, Severity, Signature, Sizes, Watch},
@@ -90,7 +90,7 @@ impl Memory {
     pub(crate) fn close(&mut self, id: &str, signature: Signature) -> bool {
         let Some(incident) = self.incidents.iter_mut().find(|incident| incident.id == id) else { return false };
         let now = signature.at;
-        incident.close(signature);
+        lifecycle::close(incident, signature);
         self.ended.push(Ended::of(incident, now));
         true
     }
@@ -99,7 +99,7 @@ impl Memory {
     pub(crate) fn reopen(&mut self, mut incident: Incident, now: Timestamp) -> bool {
         let Some(closed_at) = incident.closed.as_ref().map(|closed| closed.at) else { return false };
         self.ended.retain(|ended| !ended.was_closed() || ended.resolved_at != closed_at);
-        incident.reopen(now);
+        lifecycle::reopen(&mut incident, now);
         self.incidents.push(incident);
         true
     }

@@ -8,12 +8,12 @@
 //! whatever is known of that. The `news` of the incident goes with it, and `pages` decides whether a pager rings.
 
 mod alerts;
-mod decision;
+pub(crate) mod decision;
 mod escalation;
-mod feedback;
+pub(crate) mod feedback;
 mod follow;
 mod learning;
-mod lifecycle;
+pub(crate) mod lifecycle;
 mod memory;
 mod news;
 mod noise;
@@ -37,7 +37,6 @@ pub(crate) use memory::Memory;
 pub(crate) use opening::{MayAsk, Surveyed, Wanted};
 pub(crate) use reading::{Reading, Staleness};
 pub(crate) use scope::Scope;
-pub(crate) use sides::standing_sides;
 pub(crate) use troubles::Trouble;
 
 #[cfg(test)]

@@ -5,11 +5,13 @@ use std::collections::BTreeSet;
 
 use jiff::Timestamp;
 
-use super::{memory::Memory, opening::NewAnomaly, reading::Reading};
+use super::{lifecycle, memory::Memory, opening::NewAnomaly, reading::Reading};
 use crate::{
+    cause::incidents,
     config::Config,
-    detect::{Analysis, Extent, Meter, compare, key_of},
-    record::{Incident, IncidentKind, Sizes, Telemetry, Watch, Window, capitalized},
+    detect::{Analysis, Extent, Meter, compare, watch},
+    record::{IncidentKind, Sizes, Telemetry, Watch, Window, key_of},
+    text::capitalized,
 };
 
 /// A finding this many times the size that an operator saw is clearly worse.
@@ -64,7 +66,7 @@ impl Memory {
         }
         // A log is left out only if it has nothing else to say.
         let quiet = &excused - &unexcused;
-        let is_silent = |component: &str| quiet.contains(component) && analysis.is_silent(component);
+        let is_silent = |component: &str| quiet.contains(component) && incidents::is_silent(analysis, component);
         let mut rest = analysis.telemetry.clone();
         rest.series.retain(|one| !series.contains(one.name.as_str()) && !is_silent(&one.component));
         rest.keep_all_but_series(|component| !quiet.contains(component.as_str()));
@@ -91,17 +93,17 @@ impl Memory {
             ended.watches.retain(|watch| !is_back(watch));
         }
 
-        let mut incident = Incident::open(&self.target, IncidentKind::Fault, now);
+        let mut incident = lifecycle::open(&self.target, IncidentKind::Fault, now);
         let tracking = &mut incident.tracking;
         for Excused { watch, step, extent, .. } in self.outgrown(&meter) {
             let mut new = watch.clone();
             // It is over when it is back at what the operator saw or, if that was total failure, at its old level.
-            if extent.now > watch.peak && !watch.is_total(watch.peak) {
+            if extent.now > watch.peak && !watch::is_total_at(watch, watch.peak) {
                 new.instrument.set_bar((watch.peak + extent.now) / 2.0);
             }
             let passed_at = Timestamp::from_millisecond(meter.passed_at(&new.instrument, new.instrument.bar())).ok()?;
             tracking.onset = Some(tracking.onset.map_or(passed_at, |onset| onset.min(passed_at)));
-            let [level, known] = [extent.now, watch.peak].map(|extent| watch.amount(extent));
+            let [level, known] = [extent.now, watch.peak].map(|extent| watch::amount(watch, extent));
             tracking
                 .news
                 .push(format!("{} reached {level}, and had been {step} at {known}", capitalized(&watch.title)));
@@ -121,13 +123,14 @@ impl Memory {
             .ended
             .iter()
             .flat_map(|ended| &ended.watches)
-            .map(|watch| (watch, "closed", watch.is_total(watch.peak)));
+            .map(|watch| (watch, "closed", watch::is_total_at(watch, watch.peak)));
         // Total failure and a full resource can be closed for as long as they last, and are never normal.
         let normal = self.noise.iter().flat_map(|noise| &noise.watches).map(|watch| (watch, "called normal", false));
         let mut all = Vec::new();
         for (watch, step, allows_total) in normal.chain(closed) {
             let Some(extent) = meter.read(&watch.instrument) else { continue };
-            let is_worse = !allows_total && (watch.is_total(extent.now) || watch.has_outgrown(watch.peak, &extent));
+            let is_worse = !allows_total
+                && (watch::is_total_at(watch, extent.now) || watch::has_outgrown(watch, watch.peak, &extent));
             all.push(Excused { watch, step, extent, is_worse });
         }
         let (worse, excused): (Vec<_>, Vec<_>) = all.into_iter().partition(|one| one.is_worse);

@@ -5,11 +5,14 @@ use std::collections::BTreeSet;
 use jiff::{SignedDuration, Timestamp};
 
 use super::{
+    learning, lifecycle,
     memory::{MAX_OPEN, Memory},
     noise::drop_series,
     reading::Reading,
 };
 use crate::{
+    cause,
+    cause::incidents,
     config::Config,
     detect::{Analysis, Detection, Meter, detect, detect_or_ask},
     record::{Alert, Incident, IncidentKind, Shown, Telemetry, Tracking},
@@ -131,10 +134,10 @@ impl Memory {
                 Detection::Healthy(checked) | Detection::Blind(checked) => return Surveyed::Calm(checked),
             };
         }
-        let mut incident = Incident::open(&self.target, IncidentKind::Fault, now);
+        let mut incident = lifecycle::open(&self.target, IncidentKind::Fault, now);
         // What opens an incident is judged as what keeps it open will be, or it would open and resolve for ever.
         if let Some(end) = reading.end.filter(|_| !self.history.is_hindsight) {
-            incident.learn(&analysis);
+            learning::learn(&mut incident, &analysis);
             let tracking = &incident.tracking;
             if !Meter::of_incident(&reading.telemetry, tracking, end, config).presence(tracking).shows() {
                 return Surveyed::Trouble(None);
@@ -150,11 +153,13 @@ impl Memory {
     /// The open incident that an anomaly is one more symptom of.
     fn part_of(&self, analysis: &Analysis, now: Timestamp) -> Option<usize> {
         let faults = self.faults();
-        let best = analysis.candidates().first();
+        let best = cause::candidates(analysis).first();
         let is_part = |at: &usize| {
             let Incident { opened_at, tracking: Tracking { causes, alerted, .. }, .. } = &self.incidents[*at];
             if !causes.is_empty() {
-                let is_apart = |name: &str| analysis.is_other_fault(name, causes) || analysis.is_unlinked(name, causes);
+                let is_apart = |name: &str| {
+                    incidents::is_other_fault(analysis, name, causes) || incidents::is_unlinked(analysis, name, causes)
+                };
                 return best.is_none_or(|best| !is_apart(&best.component));
             }
             // An incident with no cause takes only what may be the fault behind its alerts.

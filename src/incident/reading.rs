@@ -7,8 +7,9 @@ use jiff::{SignedDuration, Timestamp};
 use super::memory::Memory;
 use crate::{
     config::{Config, Target, duration},
-    detect::{key_of, tidy},
-    record::{Incident, Received, Sight, Telemetry},
+    detect,
+    detect::tidy,
+    record::{Incident, Received, Sight, Telemetry, key_of},
     system::coverage::Coverage,
 };
 
@@ -144,7 +145,7 @@ impl Memory {
             if !ended.new_normal.is_empty() {
                 start_anew(telemetry, &ended.new_normal, first);
             } else if end.duration_since(to) < CUT_FOR {
-                telemetry.cut_incident(first, last, config);
+                detect::cut_incident(telemetry, first, last, config);
                 is_cut = true;
             }
         }

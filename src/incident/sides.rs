@@ -2,21 +2,8 @@
 
 use crate::{
     diagnosis::replace_advice,
-    record::{AnomalyType, Cause, ConflictRecord, Decision, Incident, Outcome, Report, Resolution, Suspect},
+    record::{AnomalyType, Cause, ConflictRecord, Decision, Outcome, Report, Resolution, Suspect, standing_sides},
 };
-
-impl Incident {
-    /// The sides of its report that no operator has ruled out.
-    pub(crate) fn standing_sides(&self) -> Vec<Cause> {
-        standing_sides(&self.report, &self.decisions)
-    }
-}
-
-pub(crate) fn standing_sides(report: &Report, decisions: &[Decision]) -> Vec<Cause> {
-    let chosen = decisions.last().and_then(Decision::cause);
-    let ruled_out: Vec<Cause> = decisions.iter().flat_map(Decision::ruled_out).collect();
-    report.sides().into_iter().filter(|side| Some(side) == chosen.as_ref() || !ruled_out.contains(side)).collect()
-}
 
 /// Whether a report has evidence for what was decided or, after "neither", for anything else.
 pub(super) fn bears_out(report: &Report, decisions: &[Decision]) -> bool {

@@ -3,8 +3,8 @@
 use super::{memory::Memory, reading::Reading};
 use crate::{
     config::Config,
-    detect::{Trend, key_of, thresholds::HISTORY_MS, trends},
-    record::{Shown, Tracking},
+    detect::{Trend, thresholds::HISTORY_MS, trends},
+    record::{Shown, Tracking, key_of},
 };
 
 fn key_of_trend(trend: &Trend) -> String {

@@ -1,6 +1,7 @@
 //! Timelines of one target.
 
 use super::{
+    decision, feedback,
     world::{FAULT, Lapse, World, signature, time},
     *,
 };
@@ -43,9 +44,9 @@ async fn a_decision_outlasts_later_cycles_and_a_second_one_is_refused() {
     world.until(FAULT + 5).await;
     let incident = &mut world.memory.incidents[0];
     let id = incident.report.conflicts[0].conflict_id.to_string();
-    let [a, b] = [Side::A, Side::B].map(|side| incident.side(&id, side).ok());
-    let decision = incident.decide(b, None, signature()).unwrap();
-    assert!(matches!(incident.decide(a, None, signature()), Err(Refusal::AlreadyDecided(_))));
+    let [a, b] = [Side::A, Side::B].map(|side| decision::side(incident, &id, side).ok());
+    let decision = decision::decide(incident, b, None, signature()).unwrap();
+    assert!(matches!(decision::decide(incident, a, None, signature()), Err(Refusal::AlreadyDecided(_))));
     assert_eq!(world.until(FAULT + 30).await, [Updated]);
     let Incident { report, needs_decision, .. } = &world.memory.incidents[0];
     assert_eq!((&report.root_cause.as_ref().unwrap().component, *needs_decision), (&decision.component, false));
@@ -64,7 +65,7 @@ async fn evidence_steps_and_confidence_follow_a_decision_when_new_data_speaks_fo
     world.until(FAULT + 5).await;
     let incident = &mut world.memory.incidents[0];
     let pay = incident.standing_sides().into_iter().find(|side| side.component == "pay");
-    incident.decide(pay.clone(), None, signature()).unwrap();
+    decision::decide(incident, pay.clone(), None, signature()).unwrap();
     let decided = incident.report.clone();
     world.restart();
     world.until(FAULT + 40).await;
@@ -73,7 +74,7 @@ async fn evidence_steps_and_confidence_follow_a_decision_when_new_data_speaks_fo
     assert_eq!(incident.tracking.set_aside[0].component, "cart");
     assert!(incident.report.verify().ok && !incident.report.to_text().contains("forks disagree"));
 
-    incident.undecide().unwrap();
+    decision::undecide(incident).unwrap();
     world.until(FAULT + 41).await;
     assert_eq!(world.summaries(), ["CPU saturation on cart"]);
 }
@@ -83,9 +84,9 @@ async fn neither_leaves_no_cause_and_undoing_it_brings_the_conflict_back() {
     let mut world = World::new("", DISPUTED);
     world.until(FAULT + 5).await;
     let disputed = world.memory.incidents[0].report.clone();
-    world.memory.incidents[0].decide(None, None, signature()).unwrap();
+    decision::decide(&mut world.memory.incidents[0], None, None, signature()).unwrap();
     let mut undone = world.memory.incidents[0].clone();
-    undone.undecide().unwrap();
+    decision::undecide(&mut undone).unwrap();
     assert_eq!((undone.report.to_text(), undone.needs_decision), (disputed.to_text(), true));
 
     assert_eq!(world.until(FAULT + 30).await, [Updated]);
@@ -103,21 +104,22 @@ async fn a_mark_never_mixes_two_sides_and_keeps_what_an_earlier_one_said() {
         |incident: &Incident| incident.feedback.clone().map(|mark| (mark.component, mark.anomaly_type)).unwrap();
     let of_pay = (Some("pay".to_owned()), Some(AnomalyType::MemoryPressure));
     let mut other = incident.clone();
-    other.mark(Mark::Right, Some("pay".into()), signature());
+    feedback::mark(&mut other, Mark::Right, Some("pay".into()), signature());
     assert_eq!(label(&other), of_pay);
 
-    incident.mark(Mark::Right, None, signature());
+    feedback::mark(incident, Mark::Right, None, signature());
     assert_eq!(label(incident), (None, None));
     let pay = incident.standing_sides().into_iter().find(|side| side.component == "pay");
-    incident.decide(pay, None, signature()).unwrap();
+    decision::decide(incident, pay, None, signature()).unwrap();
     assert_eq!(label(incident), of_pay);
 
-    incident.mark(
+    feedback::mark(
+        incident,
         Mark::Wrong,
         Some("dns".into()),
         crate::record::Signature { note: "see the ticket".into(), ..signature() },
     );
-    let again = incident.mark(Mark::Wrong, None, signature());
+    let again = feedback::mark(incident, Mark::Wrong, None, signature());
     assert_eq!((label(incident), again.signature.note.as_str()), ((Some("dns".into()), None), "see the ticket"));
 }
 

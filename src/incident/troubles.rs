@@ -5,6 +5,7 @@ use jiff::Timestamp;
 
 use super::{
     alerts::{alerts_of, sample},
+    lifecycle,
     memory::Memory,
 };
 use crate::{
@@ -39,16 +40,16 @@ impl Memory {
             let incident = &mut self.incidents[at];
             if incident.tracking.diagnosed.is_none() && (incident.summary.is_empty() || !incident.has_failed()) {
                 let alerts = sample(&alerts_of(incident, &self.alerts));
-                incident.take_report(Report { alerts, severity: incident.severity, ..report.clone() });
+                lifecycle::take_report(incident, Report { alerts, severity: incident.severity, ..report.clone() });
             }
-            incident.hold(now);
+            lifecycle::hold(incident, now);
         }
     }
 
     /// Moves on the incidents of a target that has no data: each lasts as long as its alerts.
     pub(crate) fn follow_alerts_alone(&mut self, now: Timestamp) {
         for at in self.faults() {
-            self.incidents[at].end_with_its_alerts(now);
+            lifecycle::end_with_its_alerts(&mut self.incidents[at], now);
         }
     }
 
@@ -63,7 +64,7 @@ impl Memory {
         let lasts = |key: &String| troubles.iter().any(|trouble| trouble.key == *key);
         self.ended.retain(|ended| ended.closed_trouble.as_ref().is_none_or(|(key, _)| lasts(key)));
         for incident in self.incidents.iter_mut().filter(|incident| incident.kind == kind) {
-            incident.go_on(lasts(&incident.tracking.trouble), config, now);
+            lifecycle::go_on(incident, lasts(&incident.tracking.trouble), config, now);
         }
         for trouble in troubles {
             self.note_trouble(kind, trouble, now);
@@ -78,7 +79,7 @@ impl Memory {
             Some(at) => at,
             None if closed.any(|(closed, known)| *closed == key && degree <= *known) => return,
             None => {
-                self.incidents.push(Incident::open(&self.target, kind, now));
+                self.incidents.push(lifecycle::open(&self.target, kind, now));
                 self.incidents.len() - 1
             }
         };
@@ -87,7 +88,7 @@ impl Memory {
             incident.tracking.trouble = key;
             incident.tracking.degree = degree;
             incident.tracking.worsened = true;
-            incident.take_report(report);
+            lifecycle::take_report(incident, report);
         }
     }
 }

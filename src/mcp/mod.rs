@@ -20,7 +20,7 @@ use serde_json::{Value, from_value, json};
 
 pub(crate) use self::results::Results;
 use crate::{
-    blackboard::Board,
+    ask::board::Board,
     client::Client,
     config::Redactor,
     cycle::run_cycle,

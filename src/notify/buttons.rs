@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::{
-    incident::standing_sides,
-    record::{Cause, Event, Notification, clip, digest},
+    record::{Cause, Event, Notification, digest, standing_sides},
     render::printable,
+    text::clip,
 };
 
 pub(crate) const SILENCE_FOR: &str = "1h";

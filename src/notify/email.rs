@@ -11,7 +11,8 @@ use reqwest::Url;
 use super::{Refused, TIMEOUT, message::Message};
 use crate::{
     config::Receiver,
-    record::{Notification, clip, digest},
+    record::{Notification, digest},
+    text::clip,
 };
 
 const SUBJECT_BYTES: usize = 250;

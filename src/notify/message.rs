@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::{
-    record::{Alert, ClaimId, Event, Notification, Outcome, Received, Report, capitalized, clip, name_of, some_of},
+    record::{Alert, ClaimId, Event, Notification, Outcome, Received, Report, name_of},
     render::printable,
+    text::{capitalized, clip, some_of},
 };
 
 // A message names this many of each at most.

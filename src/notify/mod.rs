@@ -22,7 +22,8 @@ pub(crate) use self::{
 use crate::{
     config::{Config, Receiver, ReceiverKind},
     http,
-    record::{Notification, clip},
+    record::Notification,
+    text::clip,
 };
 
 /// With the longest backoff, a retry comes within 15 s.

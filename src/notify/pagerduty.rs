@@ -8,8 +8,9 @@ use serde_json::json;
 use super::message::Message;
 use crate::{
     config::Receiver,
-    record::{Event, Notification, Page, Severity, clip},
+    record::{Event, Notification, Page, Severity},
     render::printable,
+    text::clip,
 };
 
 /// PagerDuty sends no `Retry-After` with a 429, and asks for a wait of minutes.

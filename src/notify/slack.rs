@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 use super::{buttons, message::Message, refused::Refused};
 use crate::{
     config::Receiver,
-    record::{Event, Notification, clip},
+    record::{Event, Notification},
+    text::clip,
 };
 
 /// The values of `error` in a Web API reply that say to try again. They are Slack's codes, not prose.

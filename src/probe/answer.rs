@@ -7,7 +7,7 @@ use super::{
     traces::traces,
 };
 use crate::{
-    corpus::{self, Corpus},
+    ask::{corpus, corpus::Corpus},
     detect::Analysis,
     pool,
     record::{Document, Probe, Tool},

@@ -3,7 +3,8 @@
 use super::document::{SHOWN, blind, second};
 use crate::{
     detect::Analysis,
-    record::{Content, Document, ProbeStatus, Tool, clip},
+    record::{Content, Document, ProbeStatus, Tool},
+    text::clip,
 };
 
 pub(super) fn changes(analysis: &Analysis, component: &str) -> Vec<Document> {

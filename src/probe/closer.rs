@@ -11,8 +11,9 @@ use crate::{
         Analysis, compare,
         thresholds::{SOLID, TELLING},
     },
-    record::{Content, Document, Finding, Look, LookRequest, Probe, ProbeStatus, Series, Telemetry, Tool, listed},
+    record::{Content, Document, Finding, Look, LookRequest, Probe, ProbeStatus, Series, Telemetry, Tool},
     source::mask,
+    text::listed,
 };
 
 /// The series of a component that are asked for again.

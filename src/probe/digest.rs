@@ -4,9 +4,12 @@
 
 use std::collections::BTreeMap;
 
-use crate::record::{
-    Change, Condition, Document, LogLine, Probe, ProbeStatus, Series, SourceRecord, Span, Telemetry, Tool, Window,
-    digest,
+use crate::{
+    record::{
+        Change, Condition, Document, LogLine, Probe, ProbeStatus, Series, SourceRecord, Span, Telemetry, Tool, Window,
+        digest,
+    },
+    source,
 };
 
 pub(super) fn of_series<'a>(series: impl Iterator<Item = &'a Series>, window: Window) -> String {
@@ -94,7 +97,9 @@ fn of_data(telemetry: &Telemetry, tool: Tool, component: &str, window: Window) -
             let calls = telemetry.calls.iter().filter(|(caller, callee)| caller == component || callee == component);
             calls.map(|(caller, callee)| format!("{caller} {callee}")).collect()
         }
-        Tool::Cluster => Vec::from_iter(telemetry.cluster.iter().map(|cluster| digest(cluster.to_json()))),
+        Tool::Cluster => {
+            Vec::from_iter(telemetry.cluster.iter().map(|cluster| digest(source::cluster_as_json(&cluster))))
+        }
         Tool::Corpus | Tool::Report | Tool::External | Tool::Other => Vec::new(),
     };
     parts.sort_unstable();

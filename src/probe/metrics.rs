@@ -6,7 +6,8 @@ use super::{
 };
 use crate::{
     detect::Analysis,
-    record::{Content, Detail, Document, Finding, ProbeStatus, Query, Signal, Tool, figures, listed},
+    record::{Content, Detail, Document, Finding, ProbeStatus, Query, Signal, Tool, figures},
+    text::listed,
 };
 
 /// A document for each signal that moved, then one for all that stayed steady.

@@ -15,10 +15,11 @@ mod report;
 mod toolbox;
 mod traces;
 
+pub(crate) use report::Known;
+
 pub(crate) use self::{
     answer::ask,
     digest::add_digests,
     recheck::{Compared, changed_passages, compare_sources},
     toolbox::Toolbox,
 };
-pub(crate) use report::Known;

@@ -2,11 +2,12 @@
 
 use super::digest::{Digests, listed_series, of_series};
 use crate::{
+    ask::corpus::Corpus,
     config::Config,
-    corpus::Corpus,
     detect::tidy,
-    record::{Answer, Claim, Document, ProbeStatus, Report, Series, SourceId, SourceRecord, Telemetry, Tool, listed},
+    record::{Answer, Claim, Document, ProbeStatus, Report, Series, SourceId, SourceRecord, Telemetry, Tool},
     source::mask,
+    text::listed,
 };
 
 #[derive(Default)]

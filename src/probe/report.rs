@@ -5,7 +5,8 @@ use jiff::Timestamp;
 use super::course;
 use crate::{
     detect::Analysis,
-    record::{Cause, Document, ForkStatus, Incident, ProbeStatus, Report, ReportPart, Tool, capitalized, listed},
+    record::{Cause, Document, ForkStatus, Incident, ProbeStatus, Report, ReportPart, Tool},
+    text::{capitalized, listed},
 };
 
 /// An incident as it is now.

@@ -14,7 +14,8 @@ use tokio::{process::Command, time::timeout};
 
 use crate::{
     config::{Config, McpServer, Redactor},
-    record::{Closer, Document, OfferedTool, Probe, ProbeStatus, Tool, clip},
+    record::{Closer, Document, OfferedTool, Probe, ProbeStatus, Tool},
+    text::clip,
 };
 
 const ANSWER_BYTES: usize = 4000;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Plan, Subtask};
-use crate::record::listed;
+use crate::text::listed;
 
 const MAX_SUBTASKS: usize = 64;
 const MAX_PROBES: usize = 16;

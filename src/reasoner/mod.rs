@@ -9,7 +9,6 @@ mod plan;
 use std::{sync::Arc, time::Duration};
 
 use async_trait::async_trait;
-
 pub use meter::Meter;
 pub(crate) use meter::Tokens;
 pub(crate) use model::{ModelReasoner, Recording, Transport};

@@ -4,7 +4,10 @@ use super::{
     outline::{Item, Outline, Section, without_empty},
     words::{dropped_statements, fallback, usage},
 };
-use crate::record::{Answer, AnswerVerdict, BoardConflict, FindingSummary, Retraction, SourceRecord, clip, counted};
+use crate::{
+    record::{Answer, AnswerVerdict, BoardConflict, FindingSummary, Retraction, SourceRecord},
+    text::{clip, counted},
+};
 
 pub(super) fn outline(answer: &Answer) -> Outline<'_> {
     let verified_claims = if answer.verification.ok { answer.claims.as_slice() } else { &[] };

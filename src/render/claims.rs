@@ -1,7 +1,10 @@
 //! Sorts a report's claims by what they show, and ties each to its query and its chart.
 
 use super::outline::Item;
-use crate::record::{Cause, Claim, ClaimId, ProbeStatus, Report, SourceRecord, capitalized, listed};
+use crate::{
+    record::{Cause, Claim, ClaimId, ProbeStatus, Report, SourceRecord},
+    text::{capitalized, listed},
+};
 
 /// The claims behind a report's root cause.
 pub(super) struct CauseClaims<'a> {

@@ -1,7 +1,10 @@
 //! The scores and counters of a report, which only `--verbose` shows.
 
 use super::words::usage;
-use crate::record::{ForkStatus, Report, counted};
+use crate::{
+    record::{ForkStatus, Report},
+    text::counted,
+};
 
 /// The suspects whose scores are shown.
 const SUSPECTS: usize = 5;

@@ -5,7 +5,7 @@ use super::{
     words::printable,
 };
 
-pub(super) fn render(outline: &Outline<'_>) -> String {
+pub(crate) fn render(outline: &Outline<'_>) -> String {
     let mut blocks = vec![format!("# {}", escaped(&outline.headline))];
     blocks.extend(outline.lead.iter().map(|line| escaped(line)));
     for section in &outline.sections {

@@ -1,20 +1,27 @@
 //! Reports for people. Text from telemetry stays text in each format.
 
 mod answer;
-mod backtest;
 mod claims;
 mod counters;
 pub(crate) mod html;
-mod incident;
-mod markdown;
-mod outline;
+pub(crate) mod incident;
+pub(crate) mod markdown;
+pub(crate) mod outline;
 mod report;
-mod text;
+pub(crate) mod text;
 mod timeline;
 mod words;
 
 pub(crate) use self::{text::TerminalStyle, words::printable};
 use crate::record::{Answer, Report};
+
+pub(crate) fn for_terminal(shown: &Report, style: TerminalStyle, verbose: bool) -> String {
+    let mut outline = report::outline(shown);
+    if verbose {
+        outline.footer = counters::lines(shown);
+    }
+    text::render(&outline, style)
+}
 
 impl Answer {
     /// The answer for a terminal, a claim a line.
@@ -37,14 +44,6 @@ impl Report {
     /// The report for a terminal, with the answer on its first screen.
     pub fn to_text(&self) -> String {
         text::render(&report::outline(self), TerminalStyle::Plain)
-    }
-
-    pub(crate) fn to_terminal(&self, style: TerminalStyle, verbose: bool) -> String {
-        let mut outline = report::outline(self);
-        if verbose {
-            outline.footer = counters::lines(self);
-        }
-        text::render(&outline, style)
     }
 
     /// The report as one HTML file that loads nothing. It has charts unless it was read back from JSON.

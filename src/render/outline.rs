@@ -2,16 +2,16 @@
 
 use crate::record::{Chart, Claim, Evidence};
 
-pub(super) struct Outline<'a> {
-    pub(super) headline: String,
-    pub(super) lead: Vec<String>,
-    pub(super) sections: Vec<Section<'a>>,
-    pub(super) footer: Vec<String>,
+pub(crate) struct Outline<'a> {
+    pub(crate) headline: String,
+    pub(crate) lead: Vec<String>,
+    pub(crate) sections: Vec<Section<'a>>,
+    pub(crate) footer: Vec<String>,
 }
 
 /// What a section is for. A page picks sections by this, and lays out each kind in a way of its own.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Part {
+pub(crate) enum Part {
     Timeline,
     Evidence,
     Conflict,
@@ -21,40 +21,40 @@ pub(super) enum Part {
     Other,
 }
 
-pub(super) struct Section<'a> {
-    pub(super) part: Part,
-    pub(super) title: String,
-    pub(super) numbered: bool,
+pub(crate) struct Section<'a> {
+    pub(crate) part: Part,
+    pub(crate) title: String,
+    pub(crate) numbered: bool,
     /// Each item stays on one line, for `grep`.
-    pub(super) unwrapped: bool,
-    pub(super) items: Vec<Item<'a>>,
+    pub(crate) unwrapped: bool,
+    pub(crate) items: Vec<Item<'a>>,
 }
 
 #[derive(Default)]
-pub(super) struct Item<'a> {
-    pub(super) text: String,
-    pub(super) evidence: &'a [Evidence],
+pub(crate) struct Item<'a> {
+    pub(crate) text: String,
+    pub(crate) evidence: &'a [Evidence],
     /// A page that shows the evidence.
-    pub(super) link: Option<&'a str>,
+    pub(crate) link: Option<&'a str>,
     /// The page of a deploy's commit.
-    pub(super) commit: Option<&'a str>,
+    pub(crate) commit: Option<&'a str>,
     /// The series that it cites.
-    pub(super) chart: Option<&'a Chart>,
-    pub(super) children: Vec<Item<'a>>,
+    pub(crate) chart: Option<&'a Chart>,
+    pub(crate) children: Vec<Item<'a>>,
 }
 
 impl<'a> Item<'a> {
-    pub(super) fn plain(text: impl Into<String>) -> Self {
+    pub(crate) fn plain(text: impl Into<String>) -> Self {
         Self { text: text.into(), ..Self::default() }
     }
 
-    pub(super) fn claim(claim: &'a Claim) -> Self {
+    pub(crate) fn claim(claim: &'a Claim) -> Self {
         Self { text: claim.text.clone(), evidence: &claim.evidence, ..Self::default() }
     }
 }
 
 impl<'a> Section<'a> {
-    pub(super) fn new(title: &str, items: impl IntoIterator<Item = Item<'a>>) -> Self {
+    pub(crate) fn new(title: &str, items: impl IntoIterator<Item = Item<'a>>) -> Self {
         Self {
             part: Part::Other,
             title: title.to_owned(),
@@ -64,11 +64,11 @@ impl<'a> Section<'a> {
         }
     }
 
-    pub(super) fn in_part(self, part: Part) -> Self {
+    pub(crate) fn in_part(self, part: Part) -> Self {
         Self { part, ..self }
     }
 }
 
-pub(super) fn without_empty<'a>(sections: impl IntoIterator<Item = Section<'a>>) -> Vec<Section<'a>> {
+pub(crate) fn without_empty<'a>(sections: impl IntoIterator<Item = Section<'a>>) -> Vec<Section<'a>> {
     sections.into_iter().filter(|section| !section.items.is_empty()).collect()
 }

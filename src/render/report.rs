@@ -7,7 +7,10 @@ use super::{
     timeline,
     words::{dropped_statements, fallback, length_of_time},
 };
-use crate::record::{Claim, ForkRecord, ForkStatus, OtherFault, Report, SimilarIncident, capitalized, counted};
+use crate::{
+    record::{Claim, ForkRecord, ForkStatus, OtherFault, Report, SimilarIncident},
+    text::{capitalized, counted},
+};
 
 pub(super) fn outline(report: &Report) -> Outline<'_> {
     let CauseClaims { mut evidence, calm } = claims::of_root_cause(report);

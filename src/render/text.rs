@@ -35,7 +35,7 @@ impl TerminalStyle {
     }
 }
 
-pub(super) fn render(outline: &Outline<'_>, style: TerminalStyle) -> String {
+pub(crate) fn render(outline: &Outline<'_>, style: TerminalStyle) -> String {
     let headline_style = if outline.sections.is_empty() { BOLD } else { BOLD_YELLOW };
     let mut out = style.styled(headline_style, paragraph(&outline.headline));
     for line in &outline.lead {

@@ -4,7 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
 
-use crate::record::{Claim, Document, Report, Signal, Tool, listed};
+use crate::{
+    record::{Claim, Document, Report, Signal, Tool},
+    text::listed,
+};
 
 /// A longer timeline is no longer read at a glance.
 const MOMENTS: usize = 6;

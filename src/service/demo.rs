@@ -31,7 +31,7 @@ impl Demo {
     /// Makes `config` watch the demo and print its notifications. A database, an interval or receivers that it sets
     /// stay.
     pub(crate) fn new(config: &mut Config) -> Result<Self> {
-        let folder = crate::examples::unpacked()?;
+        let folder = crate::source::examples::unpacked()?;
         let usual = Config::default();
         config.target =
             [toml::from_str("name = 'demo'\nfolder = ''\nstale_after = 'never'\nagent_diagnostic_forks = 4")?].into();

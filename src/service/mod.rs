@@ -1,34 +1,19 @@
 //! `forkdx serve`: takes alerts, runs cycles as jobs, and delivers the outbox.
 
-mod access;
-mod alert_queue;
-mod api;
-mod changes;
 mod clock;
-mod cycles;
 mod delivery;
 mod demo;
-mod dispatch;
-mod follow_up;
-mod follow_up_plan;
-mod hooks;
+mod http;
 mod intake;
 mod jobs;
 mod memory;
 mod metrics;
-mod pages;
+mod operator;
 mod problem;
-mod schedule;
-mod sessions;
-mod silences;
 #[cfg(test)]
 mod simulation;
 mod state;
-mod steps;
 mod target;
-mod undelivered;
-mod upkeep;
-mod web;
 
 use std::{sync::Arc, time::Duration};
 
@@ -38,7 +23,7 @@ use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 
 pub(crate) use self::demo::Demo;
 use self::{
-    alert_queue::{AlertQueue, Inbox},
+    intake::alert_queue::{AlertQueue, Inbox},
     state::Service,
 };
 use crate::{
@@ -118,11 +103,11 @@ struct Tasks {
 impl Tasks {
     fn start(service: &Arc<Service>, listener: TcpListener, inbox: Inbox) -> Self {
         let mut work = JoinSet::new();
-        work.spawn(web::serve(service.clone(), listener));
+        work.spawn(http::serve(service.clone(), listener));
         work.spawn(jobs::work(service.clone()));
-        work.spawn(dispatch::run(service.clone()));
-        work.spawn(upkeep::run(service.clone()));
-        work.spawn(schedule::run(service.clone()));
+        work.spawn(jobs::dispatch::run(service.clone()));
+        work.spawn(jobs::upkeep::run(service.clone()));
+        work.spawn(jobs::schedule::run(service.clone()));
 
         let stop_deliveries = CancellationToken::new();
         let mut deliveries = JoinSet::new();

@@ -8,8 +8,8 @@ use tokio::sync::Notify;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use super::{
-    alert_queue::AlertQueue,
     clock::Clock,
+    intake::alert_queue::AlertQueue,
     metrics::Metrics,
     problem::{Problem, Reply},
     target::Watched,

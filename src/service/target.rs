@@ -8,7 +8,7 @@ use std::sync::{
 use async_trait::async_trait;
 use tokio::sync::Mutex;
 
-use super::follow_up_plan::FollowUpLocks;
+use super::jobs::follow_up_plan::FollowUpLocks;
 use crate::{
     cause::most_similar,
     config::Target,

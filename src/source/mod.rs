@@ -3,6 +3,7 @@
 mod alertmanager;
 mod deploys;
 mod endpoint;
+pub(crate) mod examples;
 mod flink;
 mod folder;
 mod kubernetes;
@@ -31,7 +32,7 @@ pub(crate) use self::{
         LogSource, Until, archive, check_unused, csv_table, entries as folder_entries, for_download, read_alerts,
         read_archive, read_labels, read_time, save, text as read_text, unpack,
     },
-    kubernetes::{KubernetesSource, prometheus_in},
+    kubernetes::{KubernetesSource, gather::cluster_as_json, prometheus_in},
     loki::LokiSource,
     mask::mask,
     opensearch::OpenSearchSource,

@@ -6,7 +6,8 @@ use jiff::Timestamp;
 
 use crate::{
     config::{Config, Rules},
-    record::{LogLine, Telemetry, cluster::Cluster, counted, listed, some_of},
+    record::{LogLine, Telemetry, cluster::Cluster},
+    text::{counted, listed, some_of},
 };
 
 const LISTED_COMPONENTS: usize = 40;

@@ -5,10 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::pattern::regex;
-use crate::{
-    config::Config,
-    record::{Labels, letters},
-};
+use crate::{config::Config, record::Labels, text::letters};
 
 /// The component of data that names none.
 pub(super) const UNNAMED: &str = "system";

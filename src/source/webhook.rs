@@ -7,7 +7,8 @@ use serde_json::Value;
 use super::subject::subject_of_alert;
 use crate::{
     config::{Config, Redactor},
-    record::{Alert, Labels, Received, Severity, clip, digest},
+    record::{Alert, Labels, Received, Severity, digest},
+    text::clip,
 };
 
 const MAX_ALERTS: usize = 10_000;

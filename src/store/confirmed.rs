@@ -7,7 +7,10 @@ use super::{
     json::{decode_all, encode},
     sql::{Transaction, values},
 };
-use crate::record::{Imprint, Incident, Remembered, clip};
+use crate::{
+    record::{Imprint, Incident, Remembered},
+    text::clip,
+};
 
 /// An incident is compared with the newest of those that pointed at one of its own first few suspects. That keeps the
 /// work the same however many there are.

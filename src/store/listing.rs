@@ -12,7 +12,10 @@ use super::{
     json::decode_all,
     sql::{Value, filter},
 };
-use crate::record::{Incident, Severity, clip};
+use crate::{
+    record::{Incident, Severity},
+    text::clip,
+};
 
 /// The searched column is indexed, and PostgreSQL cannot index a longer text.
 const SEARCHED_BYTES: usize = 2000;

@@ -6,7 +6,10 @@ mod postgres;
 use jiff::Timestamp;
 
 use super::{sql::values, *};
-use crate::record::{Alert, Change, Entry, Event, Incident, IncidentKind, IncidentStatus, Notification, Received};
+use crate::{
+    incident::lifecycle,
+    record::{Alert, Change, Entry, Event, Incident, IncidentKind, IncidentStatus, Notification, Received},
+};
 
 fn at(second: i64) -> Timestamp {
     Timestamp::from_second(1_780_000_000 + second).unwrap()
@@ -22,7 +25,7 @@ fn entry() -> Entry {
 
 /// Leaves something in every table but those of silences and noise.
 async fn fill(store: &Store) -> Incident {
-    let incidents = [Incident { summary: "100% CPU".into(), ..Incident::open("shop", IncidentKind::Fault, at(0)) }];
+    let incidents = [Incident { summary: "100% CPU".into(), ..lifecycle::open("shop", IncidentKind::Fault, at(0)) }];
     let incident = incidents[0].clone();
     let id = incidents[0].id.clone();
     let alert = Received { key: "k".into(), incident_id: Some(id.clone()), ..Received::new(Alert::new(at(0)), at(0)) };

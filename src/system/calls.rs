@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet, VecDeque};
 
-use super::names::host_in;
+use super::{names::host_in, products};
 use crate::{
     config::{Config, Role, Rules},
     record::{Series, Telemetry},
@@ -42,7 +42,7 @@ impl CallGraph {
     pub(crate) fn assume_by_role(&mut self, telemetry: &Telemetry, config: &Config) {
         // Among more calls than this, "any" says too little to be worth its cost.
         const MOST_CALLS: usize = 2000;
-        let role = |name: &str| telemetry.product(name, config).and_then(|product| product.role);
+        let role = |name: &str| products::of_component(telemetry, name, config).and_then(|product| product.role);
         let with_role = |wanted| Vec::from_iter(telemetry.products.keys().filter(|name| role(name) == Some(wanted)));
         let proxies = with_role(Role::Proxy);
         let mut stores = with_role(Role::Store);

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::calls::CallGraph;
 use crate::{
     config::{Config, Rules},
-    record::{Aspect, Sight, Signal, Telemetry, counted, listed},
+    record::{Aspect, Sight, Signal, Telemetry},
+    text::{counted, listed},
 };
 
 pub(crate) struct Coverage {

@@ -12,10 +12,12 @@ use super::{
     calls::CallGraph,
     instances::workload_of_pod,
     names::{Stems, of_host},
+    products,
 };
 use crate::{
     config::{Config, Product, Reason, Role, words},
-    record::{FailedCall, Said, Signal, Telemetry, letters},
+    record::{FailedCall, Said, Signal, Telemetry},
+    text::letters,
 };
 
 /// The component that stands for a resolver with no telemetry.
@@ -54,8 +56,10 @@ impl<'a> Directory<'a> {
     pub(crate) fn new(telemetry: &'a Telemetry, graph: &'a CallGraph, config: &'a Config) -> Self {
         let measured = telemetry.series.iter().map(|series| &series.component).chain(telemetry.logs.keys());
         let all: BTreeSet<&str> = measured.map(String::as_str).chain(graph.components()).collect();
-        let products =
-            telemetry.products.keys().filter_map(|name| Some((name.as_str(), telemetry.product(name, config)?)));
+        let products = telemetry
+            .products
+            .keys()
+            .filter_map(|name| Some((name.as_str(), products::of_component(telemetry, name, config)?)));
         Self {
             graph,
             unmapped: all.iter().copied().filter(|name| !graph.has(name)).take(NEAREST).collect(),

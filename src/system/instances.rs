@@ -77,31 +77,6 @@ fn join_numbered_logs(telemetry: &mut Telemetry) {
     }
 }
 
-impl Telemetry {
-    /// Files what has another name under its workload. A series keeps that name as its instance.
-    pub(crate) fn rename(&mut self, workload: impl Fn(&str) -> Option<String>) {
-        let rename = |name: &mut String| workload(name).map(|workload| std::mem::replace(name, workload));
-        for series in &mut self.series {
-            if let Some(instance) = rename(&mut series.component) {
-                series.placement.instance = Some(instance);
-            }
-        }
-        let callers = self.series.iter_mut().filter_map(|series| series.caller.as_mut());
-        let calls = self.calls.iter_mut().flat_map(|(caller, callee)| [caller, callee]);
-        let changes = self.changes.iter_mut().flatten().map(|change| &mut change.component);
-        let alerts = self.alerts.iter_mut().filter_map(|alert| alert.component.as_mut());
-        for name in callers.chain(calls).chain(changes).chain(alerts).chain(self.addresses.values_mut()) {
-            rename(name);
-        }
-        for (component, lines) in std::mem::take(&mut self.logs) {
-            self.add_log(workload(&component).unwrap_or(component), lines);
-        }
-        for (component, spans) in std::mem::take(&mut self.spans) {
-            self.spans.entry(workload(&component).unwrap_or(component)).or_default().absorb(spans);
-        }
-    }
-}
-
 /// `cart-v2` gives `cart`, if it began to report later than `cart` or another version of it.
 fn successive_versions(all: &[Series]) -> BTreeMap<String, String> {
     let mut births: BTreeMap<&str, i64> = BTreeMap::new();

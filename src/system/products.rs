@@ -143,9 +143,7 @@ fn join_continued(lines: &mut Vec<LogLine>, product: &Product) {
     });
 }
 
-impl Telemetry {
-    pub(crate) fn product<'a>(&self, component: &str, config: &'a Config) -> Option<&'a Product> {
-        let name = self.products.get(component)?;
-        config.products().find(|product| product.name == *name).map(Arc::as_ref)
-    }
+pub(crate) fn of_component<'a>(telemetry: &Telemetry, component: &str, config: &'a Config) -> Option<&'a Product> {
+    let name = telemetry.products.get(component)?;
+    config.products().find(|product| product.name == *name).map(Arc::as_ref)
 }

@@ -6,7 +6,8 @@ use crate::{
         scene::Scene,
         trouble::{Kind, Trouble},
     },
-    record::{Finding, Look, listed},
+    record::{Finding, Look},
+    text::listed,
 };
 
 pub(super) const CHECK: Check = Check { name: "callers_disagree", unfitted: -1.0, settled_by: &[Look::Parts], ask };

@@ -5,7 +5,8 @@
 use super::Search;
 use crate::{
     cause::{draft::Draft, scene::Scene, trouble::Kind},
-    record::{AnomalyType, Look, Measure, Signal, Tool, listed},
+    record::{AnomalyType, Look, Measure, Signal, Tool},
+    text::listed,
 };
 
 pub(super) const SEARCH: Search = Search {

@@ -2,7 +2,8 @@
 
 use crate::{
     cause::{draft::Draft, scene::Scene, trouble::Kind},
-    record::{AnomalyType, cluster::Fault, listed},
+    record::{AnomalyType, cluster::Fault},
+    text::listed,
 };
 
 /// Whose fault it is to find.

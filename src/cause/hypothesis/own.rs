@@ -5,24 +5,8 @@ use crate::{
         draft::{Draft, Followed},
         scene::Scene,
     },
-    detect::Analysis,
-    record::{Finding, Observation, Proposal, Survey},
+    record::{Finding, Proposal},
 };
-
-impl Analysis {
-    /// The findings, the calls and the recent changes.
-    pub fn survey(&self) -> Survey<'_> {
-        let mut survey = Survey { window: self.window, findings: Vec::new(), calls: Vec::new(), changes: Vec::new() };
-        for component in &self.components {
-            survey.findings.extend(self.moved(component).map(Observation::of));
-            survey.changes.extend(self.recent_changes(component));
-            let known = self.graph.callees(component).filter(|callee| !self.graph.is_assumed(component, callee));
-            survey.calls.extend(known.map(|callee| (component.as_str(), callee)));
-        }
-        survey.findings.sort_by(|a, b| b.weight.total_cmp(&a.weight));
-        survey
-    }
-}
 
 pub(in crate::cause) fn proposals<'a>(scene: &Scene<'a>) -> Vec<Followed<'a>> {
     let mut all = Vec::new();

@@ -27,8 +27,9 @@ mod values;
 
 use std::ops::Range;
 
-use super::{Config, pattern::SecretPattern};
 pub(crate) use names::names_a_secret;
+
+use super::{Config, pattern::SecretPattern};
 
 pub(crate) const MASK: &str = "[REDACTED]";
 

@@ -5,9 +5,12 @@ use std::collections::BTreeSet;
 use jiff::Timestamp;
 
 use super::{absent::Absent, links::Links, workload::Workload};
-use crate::record::{
-    AnomalyType, clip,
-    cluster::{Fault, Gravity, ObjectName, Pod},
+use crate::{
+    record::{
+        AnomalyType,
+        cluster::{Fault, Gravity, ObjectName, Pod},
+    },
+    text::clip,
 };
 
 const FACT_BYTES: usize = 700;

@@ -6,7 +6,8 @@ use regex::Regex;
 
 use crate::{
     config::{Pattern, Redactor},
-    record::{LogLine, clip, cluster::State},
+    record::{LogLine, cluster::State},
+    text::clip,
 };
 
 pub(super) type Logs = BTreeMap<String, Vec<LogLine>>;

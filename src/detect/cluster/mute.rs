@@ -5,10 +5,8 @@ use std::collections::{BTreeSet, HashMap};
 use super::{fault_draft::FaultDraft, links::Links};
 use crate::{
     config::Config,
-    record::{
-        cluster::{Cluster, Gravity, MUTE, Object, ObjectName},
-        counted, some_of,
-    },
+    record::cluster::{Cluster, Gravity, MUTE, Object, ObjectName},
+    text::{counted, some_of},
 };
 
 /// Gives a note that counts them. What only waits for a muted fault is muted with it.

@@ -3,7 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::{links::Links, workload::Workload};
-use crate::record::{Telemetry, cluster::ObjectName, counted};
+use crate::{
+    record::{Telemetry, cluster::ObjectName},
+    text::counted,
+};
 
 /// Each workload and node, with a line on how it stands.
 pub(super) fn components(links: &Links<'_>) -> BTreeMap<String, String> {

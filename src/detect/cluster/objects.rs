@@ -11,8 +11,8 @@ use crate::{
     record::{
         Detail, Finding, Signal, Telemetry, Window,
         cluster::{Fault, Gravity},
-        some_of,
     },
+    text::some_of,
 };
 
 /// The weight of a start that may yet succeed.

@@ -7,10 +7,12 @@ use super::{
     pod_context::{ContainerContext, PodContext},
     timing::START_TIME,
 };
-use crate::record::{
-    AnomalyType,
-    cluster::{Container, Gravity, HealthProbe, ObjectEvent},
-    listed,
+use crate::{
+    record::{
+        AnomalyType,
+        cluster::{Container, Gravity, HealthProbe, ObjectEvent},
+    },
+    text::listed,
 };
 
 /// What the client of a probe says of a server that speaks something else.

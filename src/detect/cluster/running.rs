@@ -11,10 +11,12 @@ use super::{
     probes,
     timing::START_TIME,
 };
-use crate::record::{
-    AnomalyType,
-    cluster::{Container, ContainerPort, Gravity, State},
-    counted,
+use crate::{
+    record::{
+        AnomalyType,
+        cluster::{Container, ContainerPort, Gravity, State},
+    },
+    text::counted,
 };
 
 /// The fault of the container that failed in the most telling way: the gravest, then one that nothing else can have

@@ -7,10 +7,12 @@ use super::{
     links::Links,
     pod_context::PodContext,
 };
-use crate::record::{
-    AnomalyType,
-    cluster::{Gravity, Node, ObjectName, Pod, PodSpec, Selector, condition, has_labels},
-    listed,
+use crate::{
+    record::{
+        AnomalyType,
+        cluster::{Gravity, Node, ObjectName, Pod, PodSpec, Selector, condition, has_labels},
+    },
+    text::listed,
 };
 
 /// A scheduler that runs has looked at a pod within this time.

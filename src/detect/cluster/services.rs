@@ -9,10 +9,14 @@ use super::{
     links::Links,
     workload::Workload,
 };
-use crate::record::{
-    AnomalyType, Labels,
-    cluster::{BackendService, Gravity, Ingress, ObjectName, PodSpec, Protocol, Selector, Service, ServicePort, named},
-    listed,
+use crate::{
+    record::{
+        AnomalyType, Labels,
+        cluster::{
+            BackendService, Gravity, Ingress, ObjectName, PodSpec, Protocol, Selector, Service, ServicePort, named,
+        },
+    },
+    text::listed,
 };
 
 pub(super) fn faults<'a>(links: &'a Links<'a>, calls: &[Call<'a>]) -> Vec<FaultDraft<'a>> {

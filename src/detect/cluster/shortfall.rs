@@ -7,10 +7,12 @@ use jiff::Timestamp;
 use super::{
     conditions::ailments, ended, fault_draft::FaultDraft, links::Links, timing::START_TIME, workload::Workload,
 };
-use crate::record::{
-    AnomalyType,
-    cluster::{Controller, Gravity, ObjectName, condition},
-    counted,
+use crate::{
+    record::{
+        AnomalyType,
+        cluster::{Controller, Gravity, ObjectName, condition},
+    },
+    text::counted,
 };
 
 /// `known` are the faults of the stages.

@@ -17,9 +17,9 @@ use crate::{
     record::{
         AnomalyType,
         cluster::{Gravity, ObjectEvent, ObjectName, Service, in_namespace},
-        letters, listed,
     },
     system::{callee::tells_of_failed_call, instances::workload_of_pod},
+    text::{letters, listed},
 };
 
 /// An event in which one of its pods was stopped, for each workload that is gone.

@@ -5,15 +5,16 @@
 use std::collections::BTreeSet;
 
 use crate::{
+    cause::incidents,
     config::Worse,
     detect::{
         analysis::Analysis,
         history::usual::Leap,
         metrics::track::Track,
-        thresholds::{AT_LIMIT, CLEAR, MOVED, SOLID, TELLING},
+        thresholds::{CLEAR, MOVED, SOLID, TELLING},
         time::timestamp,
     },
-    record::{Detail, Finding, Gauge, Levels, OpeningPoints, Series, Shape, Signal},
+    record::{AT_LIMIT, Detail, Finding, Gauge, Levels, OpeningPoints, Series, Shape, Signal},
 };
 
 /// A symptom is over within this share of its old level.
@@ -131,7 +132,7 @@ impl Analysis {
         let is_harm = |finding: &Finding| {
             finding.signal.is_symptom() && finding.weight >= SOLID && !matches!(finding.detail, Detail::Silence(_))
         };
-        let reached = self.reach(causes);
+        let reached = incidents::reach(self, causes);
         self.clear()
             .filter(|finding| reached.contains(&finding.component) && is_harm(finding) && !is_of_causes(finding))
             .collect()

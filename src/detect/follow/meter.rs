@@ -5,20 +5,14 @@ use std::{cell::OnceCell, collections::BTreeSet};
 use crate::{
     config::{Config, Redactor, Rules},
     detect::{
-        logs::{durations, patterns::shape_of_line},
-        metrics::{
-            counter,
-            related::{self, Related},
-            track::Track,
-        },
+        logs::durations,
+        metrics::{counter, related, related::Related, track::Track},
         statistics::median,
         thresholds::{DAY_MS, MIN_BASELINE, MOVED, SLOT_MS, SUSTAINED},
-        traces::{
-            operation_name,
-            visit::{self, Visit},
-        },
+        traces::{operation_name, visit, visit::Visit},
     },
     record::{Gauge, Instrument, LogLine, Measure, Points, Series, Shown, Sign, Telemetry},
+    text::shape_of_line,
 };
 
 pub(crate) const MINUTE_MS: i64 = 60_000;

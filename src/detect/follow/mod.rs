@@ -2,10 +2,10 @@
 //! its fault still shows, and a `watch` whether it is worse.
 
 mod charts;
-pub(super) mod excerpt;
+pub(crate) mod cut;
 pub(super) mod gauge;
 pub(super) mod meter;
 pub(super) mod presence;
 pub(super) mod sign;
 pub(super) mod sizes;
-pub(super) mod watch;
+pub(crate) mod watch;

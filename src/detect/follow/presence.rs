@@ -4,15 +4,13 @@ use std::collections::BTreeMap;
 
 use jiff::Timestamp;
 
-use super::{
-    meter::{Extent, Meter, lines_with},
-    sizes::key_of,
-};
+use super::meter::{Extent, Meter, lines_with};
 use crate::{
     config::Config,
     record::{
         Gauge, Series, Shown, Sign, Signal, Telemetry, Tool, Tracking,
         cluster::{Fault, Gravity},
+        key_of,
     },
 };
 

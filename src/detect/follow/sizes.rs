@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::watch::is_total;
 use crate::{
     detect::analysis::Analysis,
-    record::{Detail, Finding, Gauge, Levels},
+    record::{Detail, Finding, Gauge, Levels, key_of},
 };
 
 impl Analysis {
@@ -73,11 +73,6 @@ pub(crate) struct SizedFinding<'a> {
     pub(crate) size: f64,
     /// All requests fail, or a resource is full.
     pub(crate) is_total: bool,
-}
-
-/// `what` is a metric, or the words of a log line.
-pub(crate) fn key_of(component: &str, what: &str) -> String {
-    format!("{component}: {what}")
 }
 
 /// The start of a line, without what differs from one time to the next.

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::{gauge, meter::Extent, sizes::key_of};
+use super::{gauge, meter::Extent};
 use crate::{
     detect::{analysis::Analysis, metrics::track::is_at_the_end, thresholds::SOLID},
-    record::{Detail, Finding, Instrument, Levels, Measure, Shown, Sign, Signal, Unit, Watch, figures::written},
+    record::{
+        Detail, Finding, Instrument, Levels, Measure, Shown, Sign, Signal, Unit, Watch, figures::written, key_of,
+    },
 };
 
 const WATCHES: usize = 100;
@@ -96,59 +98,57 @@ pub(crate) fn is_total(finding: &Finding) -> bool {
     is_at_the_end(levels.during, if finding.fell() { -1.0 } else { 1.0 }, full)
 }
 
-impl Watch {
-    fn level_at(&self, extent: f64) -> f64 {
-        let (before, direction) = self.instrument.origin();
-        before + direction * extent
-    }
+fn level_at(watch: &Watch, extent: f64) -> f64 {
+    let (before, direction) = watch.instrument.origin();
+    before + direction * extent
+}
 
-    /// Whether all requests fail at this extent, or the resource is full.
-    pub(crate) fn is_total(&self, extent: f64) -> bool {
-        let (_, direction) = self.instrument.origin();
-        self.full.is_some_and(|full| is_at_the_end(self.level_at(extent), direction, full))
-    }
+/// Whether all requests fail at this extent, or the resource is full.
+pub(crate) fn is_total_at(watch: &Watch, extent: f64) -> bool {
+    let (_, direction) = watch.instrument.origin();
+    watch.full.is_some_and(|full| is_at_the_end(level_at(watch, extent), direction, full))
+}
 
-    /// The extent from which it is clearly worse than at `known`.
-    pub(crate) fn worse_than(&self, known: f64) -> f64 {
-        let unbounded = (WORSE * known).max(known + self.instrument.bar());
-        let Some(full) = self.full else { return unbounded };
-        let (before, direction) = self.instrument.origin();
-        let room = if direction > 0.0 { full - before } else { before };
-        unbounded.min((known + room) / 2.0).max(known + SMALLEST_STEP * full)
-    }
+/// The extent from which it is clearly worse than at `known`.
+pub(crate) fn worse_than(watch: &Watch, known: f64) -> f64 {
+    let unbounded = (WORSE * known).max(known + watch.instrument.bar());
+    let Some(full) = watch.full else { return unbounded };
+    let (before, direction) = watch.instrument.origin();
+    let room = if direction > 0.0 { full - before } else { before };
+    unbounded.min((known + room) / 2.0).max(known + SMALLEST_STEP * full)
+}
 
-    pub(crate) fn has_outgrown(&self, known: f64, extent: &Extent) -> bool {
-        // What nobody knows of has been judged as a finding already, and needs no second margin.
-        let chance = if known > 0.0 { extent.chance } else { 0.0 };
-        extent.now - chance >= self.worse_than(known)
-    }
+pub(crate) fn has_outgrown(watch: &Watch, known: f64, extent: &Extent) -> bool {
+    // What nobody knows of has been judged as a finding already, and needs no second margin.
+    let chance = if known > 0.0 { extent.chance } else { 0.0 };
+    extent.now - chance >= worse_than(watch, known)
+}
 
-    /// Takes in one cycle's extent, and says whether that is news. Only a step up from a plateau is, or reaching the
-    /// limit: behind a lock, a wait grows for ever while nothing changes.
-    pub(crate) fn take(&mut self, extent: &Extent) -> bool {
-        let is_far_from_told = self.full.is_none_or(|full| extent.now - self.told >= SMALLEST_STEP * full);
-        let has_stepped = self.plateau.is_some_and(|plateau| self.has_outgrown(plateau, extent));
-        let is_news = is_far_from_told && (has_stepped || self.is_total(extent.now));
-        self.peak = self.peak.max(extent.now);
-        let is_steady = (extent.now - extent.earlier).abs() <= STEADY * extent.now + extent.chance;
-        if is_news {
-            self.plateau = None;
-            self.told = extent.now;
-        } else if is_steady && extent.is_beyond(self.instrument.bar()) {
-            self.plateau = Some(self.peak);
-        }
-        is_news
+/// Takes in one cycle's extent, and says whether that is news. Only a step up from a plateau is, or reaching the
+/// limit: behind a lock, a wait grows for ever while nothing changes.
+pub(crate) fn take(watch: &mut Watch, extent: &Extent) -> bool {
+    let is_far_from_told = watch.full.is_none_or(|full| extent.now - watch.told >= SMALLEST_STEP * full);
+    let has_stepped = watch.plateau.is_some_and(|plateau| has_outgrown(watch, plateau, extent));
+    let is_news = is_far_from_told && (has_stepped || is_total_at(watch, extent.now));
+    watch.peak = watch.peak.max(extent.now);
+    let is_steady = (extent.now - extent.earlier).abs() <= STEADY * extent.now + extent.chance;
+    if is_news {
+        watch.plateau = None;
+        watch.told = extent.now;
+    } else if is_steady && extent.is_beyond(watch.instrument.bar()) {
+        watch.plateau = Some(watch.peak);
     }
+    is_news
+}
 
-    /// Its level at an extent, as a person would write it.
-    pub(crate) fn amount(&self, extent: f64) -> String {
-        let level = self.level_at(extent);
-        if matches!(&self.instrument, Instrument::Sign(sign) if matches!(sign.shown, Shown::Lines { .. })) {
-            return format!("{} a minute", written(level, 2));
-        }
-        match self.full {
-            Some(full) => format!("{}%", written(100.0 * level / full, 2)),
-            None => self.unit.amount(level, 2).unwrap_or_else(|| written(level, 2)),
-        }
+/// Its level at an extent, as a person would write it.
+pub(crate) fn amount(watch: &Watch, extent: f64) -> String {
+    let level = level_at(watch, extent);
+    if matches!(&watch.instrument, Instrument::Sign(sign) if matches!(sign.shown, Shown::Lines { .. })) {
+        return format!("{} a minute", written(level, 2));
+    }
+    match watch.full {
+        Some(full) => format!("{}%", written(100.0 * level / full, 2)),
+        None => watch.unit.amount(level, 2).unwrap_or_else(|| written(level, 2)),
     }
 }

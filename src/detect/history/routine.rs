@@ -9,8 +9,8 @@ use jiff::{SignedDuration, Timestamp};
 use super::History;
 use crate::{
     config::{Config, Rules},
-    detect::{Analysis, Detection, detect, key_of, logs::tells_of_harm},
-    record::{Detail, Finding, Measure, Sizes, Telemetry, Window},
+    detect::{Analysis, Detection, detect, logs::tells_of_harm},
+    record::{Detail, Finding, Measure, Sizes, Telemetry, Window, key_of},
 };
 
 /// A nightly job has shown on the first two of these days before, and a weekly one on the last two.

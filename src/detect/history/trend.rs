@@ -19,7 +19,8 @@ use crate::{
         thresholds::{MIN_BASELINE, MOVED, NOISE_FLOOR, ROOMY, SLOT_MS, SUSTAINED},
         time::timestamp,
     },
-    record::{Condition, Gauge, Series, Signal, Telemetry, capitalized, counted, figures},
+    record::{Condition, Gauge, Series, Signal, Telemetry, figures},
+    text::{capitalized, counted},
 };
 
 /// The service learns the past of this many series in each cycle, until it knows all that can have a trend.

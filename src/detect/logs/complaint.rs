@@ -4,10 +4,10 @@ use std::{collections::BTreeMap, sync::LazyLock};
 
 use regex::Regex;
 
-use super::{patterns::LINE_BYTES, skeleton::skeleton};
 use crate::{
     config::{FaultOf, Pattern, Reason, Rules},
-    record::{LogLine, Said, Signal, clip},
+    record::{LogLine, Said, Signal},
+    text::{LINE_BYTES, clip, skeleton},
 };
 
 /// Further errors of one pattern are counted together, since they differ in a value.

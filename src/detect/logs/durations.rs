@@ -4,17 +4,17 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::patterns::LINE_BYTES;
 use crate::{
     config::Pattern,
     detect::{
-        buckets,
-        episode::{self, Episode, MIN_POINTS},
+        buckets, episode,
+        episode::{Episode, MIN_POINTS},
         statistics::{median, quantile, slowdown_multiple},
         thresholds::{FELT_MS, MOVED, SUSTAINED},
         time::timestamp,
     },
-    record::{Detail, Finding, LogLine, Points, Signal, Unit, Window, clip},
+    record::{Detail, Finding, LogLine, Points, Signal, Unit, Window},
+    text::{LINE_BYTES, clip},
 };
 
 /// Of a longer pattern, this many lines are read, evenly spread.

@@ -4,24 +4,23 @@ use std::{borrow::Borrow, cmp::Reverse, collections::BTreeSet};
 
 use jiff::Timestamp;
 
-use super::{
-    Complaint, Log, MAX_STRENGTH, complaint,
-    patterns::{LINE_BYTES, words_of_line},
-    subject::{self, Subject},
-};
+use super::{Complaint, Log, MAX_STRENGTH, complaint, patterns::words_of_line, subject, subject::Subject};
 use crate::{
     config::Redactor,
     detect::{
         buckets,
         episode::MIN_POINTS,
         follow::sign::unmasked_words,
-        surprise::{self, SURPRISING},
+        surprise,
+        surprise::SURPRISING,
         thresholds::{CLEAR, MISSED, MOVED, PAUSE_MS, SOLID},
         time::{Period, timestamp},
-        weight::{self, Surge},
+        weight,
+        weight::Surge,
     },
-    record::{Detail, FailedCall, Finding, LogLine, Said, Signal, Spread, Telemetry, Window, clip},
+    record::{Detail, FailedCall, Finding, LogLine, Said, Signal, Spread, Telemetry, Window},
     system::directory::Directory,
+    text::{LINE_BYTES, clip},
 };
 
 /// Of one log, the most frequent complaints are asked whom they are about.

@@ -5,15 +5,13 @@ pub(super) mod durations;
 pub(super) mod findings;
 mod one_offs;
 pub(super) mod patterns;
-pub(super) mod skeleton;
-pub(super) mod status;
 mod subject;
 
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-use self::{complaint::Complaint, durations::Durations, patterns::LINE_BYTES};
+use self::{complaint::Complaint, durations::Durations};
 use super::{
     episode::{self, Episode},
     failures,
@@ -22,8 +20,9 @@ use super::{
 };
 use crate::{
     config::{Pattern, Product, Rules},
-    record::{LogLine, Said, Window, clip},
+    record::{LogLine, Said, Window},
     system::callee::{listening_port, tells_of_failed_call},
+    text::{LINE_BYTES, clip},
 };
 
 /// Logs are sampled and chatty, so no count of lines is more urgent than a metric that moved thirtyfold.

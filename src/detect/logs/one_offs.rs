@@ -4,11 +4,8 @@ use std::{collections::BTreeMap, hash::BuildHasher};
 
 use foldhash::{HashSet, quality::FixedState};
 
-use super::{
-    patterns::{Group, start_of},
-    skeleton::skeleton,
-};
-use crate::record::LogLine;
+use super::patterns::{Group, start_of};
+use crate::{record::LogLine, text::skeleton};
 
 /// Lines that begin with this many of the same words are taken for one statement, if there are enough of them.
 const OPENING_WORDS: usize = 3;

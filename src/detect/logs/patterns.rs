@@ -4,11 +4,14 @@ use std::sync::LazyLock;
 
 use foldhash::{HashMap, HashMapExt};
 
-use super::{one_offs, skeleton::skeleton};
-use crate::{config::Pattern, detect::thresholds::WARNING, record::LogLine};
+use super::one_offs;
+use crate::{
+    config::Pattern,
+    detect::thresholds::WARNING,
+    record::LogLine,
+    text::{LINE_BYTES, shape_of_line, skeleton},
+};
 
-/// Enough of a line to tell its pattern, and to quote.
-pub(crate) const LINE_BYTES: usize = 400;
 /// Complaints that share this much of their words differ only in a value, if there are several like that.
 const ALIKE: f64 = 0.7;
 const VARIANTS: usize = 3;
@@ -66,11 +69,6 @@ impl Group {
 
 pub(super) fn start_of(line: &LogLine) -> &str {
     &line.text[..line.text.floor_char_boundary(LINE_BYTES)]
-}
-
-/// Puts into `words` what all lines of this line's pattern have in common.
-pub(crate) fn shape_of_line(line: &str, words: &mut Vec<u8>) {
-    skeleton(&line.as_bytes()[..line.len().min(LINE_BYTES)], words);
 }
 
 /// The same, as a list.

@@ -6,18 +6,11 @@ use crate::{
         blips,
         statistics::{jitter, lowest, median, median_step, quantile, sigma},
         surprise::has_a_past,
-        thresholds::{AT_LIMIT, CLEAR, DAY_MS, LAG_MS, MIN_BASELINE, MOVED, SLOT_MS, SUSTAINED},
+        thresholds::{CLEAR, DAY_MS, LAG_MS, MIN_BASELINE, MOVED, SLOT_MS, SUSTAINED},
         time::timestamp,
     },
-    record::{Detail, Finding, Levels, Shape, Signal, Window},
+    record::{AT_LIMIT, Detail, Finding, Levels, Shape, Signal, Window},
 };
-
-impl Levels {
-    /// Whether it has a known limit, and is at it during the incident.
-    pub(crate) fn is_full(&self) -> bool {
-        self.fill().is_some_and(|fill| fill >= AT_LIMIT)
-    }
-}
 
 /// A move in one direction.
 struct Move {

@@ -6,11 +6,11 @@ use crate::{
     detect::{
         statistics::{median, median_step},
         thresholds::{
-            AT_LIMIT, CLEAR, FELT_MS, MAX_MULTIPLE, NOISE_FLOOR, PLAIN_FAILURE, RATE_WINDOW_MS, ROOMY, SUSTAINED,
+            CLEAR, FELT_MS, MAX_MULTIPLE, NOISE_FLOOR, PLAIN_FAILURE, RATE_WINDOW_MS, ROOMY, SUSTAINED,
             TOLERATED_FAILURES,
         },
     },
-    record::{Scale, Series, Signal, Unit, Unnamed},
+    record::{AT_LIMIT, Scale, Series, Signal, Unit, Unnamed},
 };
 
 pub(crate) struct Track<'a> {

@@ -14,7 +14,8 @@ use super::{
 };
 use crate::{
     config::Redactor,
-    record::{Detail, Finding, Measure, Points, Signal, Window, clip},
+    record::{Detail, Finding, Measure, Points, Signal, Window},
+    text::clip,
 };
 
 pub(super) struct Traces<'a> {

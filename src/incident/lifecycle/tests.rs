@@ -1,5 +1,8 @@
 use super::*;
-use crate::incident::world::{FAULT, World, signature, time};
+use crate::incident::{
+    lifecycle, settling,
+    world::{FAULT, World, signature, time},
+};
 
 /// An open incident that a busy CPU on `cart` has caused.
 async fn incident() -> Incident {
@@ -16,12 +19,12 @@ async fn an_incident_has_its_baseline_until_it_resolves_and_one_closed_by_hand_k
     assert!(!open.tracking.baseline.is_empty());
 
     let mut abandoned = open.clone();
-    abandoned.abandon(time(FAULT + 9));
+    lifecycle::abandon(&mut abandoned, time(FAULT + 9));
     assert_eq!(abandoned.resolved_at, Some(time(FAULT + 9)));
     assert!(abandoned.summary.starts_with("No longer watched") && abandoned.tracking.baseline.is_empty());
 
     let mut closed = open.clone();
-    closed.close(signature());
+    lifecycle::close(&mut closed, signature());
     assert_eq!(closed.resolved_at, Some(signature().at));
     assert_eq!(closed.tracking.baseline, open.tracking.baseline);
 }
@@ -34,8 +37,8 @@ fn a_storm_of_alerts_leaves_a_bounded_number_of_labels_and_components() {
         ..Received::new(Alert { component: Some(format!("service-{n}")), ..Alert::new(time(FAULT)) }, time(FAULT))
     };
     let alerts: Vec<Received> = (0..200).map(received).collect();
-    let mut incident = Incident::open("shop", IncidentKind::Fault, time(FAULT));
-    incident.take_alerts(&Vec::from_iter(&alerts));
+    let mut incident = lifecycle::open("shop", IncidentKind::Fault, time(FAULT));
+    lifecycle::take_alerts(&mut incident, &Vec::from_iter(&alerts));
     assert_eq!(incident.alerts_firing, 200);
     assert_eq!(incident.labels.len(), LABELS);
     assert_eq!(incident.labels["a-pod"].len(), VALUES_A_LABEL);
@@ -47,7 +50,7 @@ async fn is_retired(seen: Presence, minutes: i64) -> bool {
     let mut incident = incident().await;
     incident.tracking.gauges.truncate(1);
     incident.tracking.gauges[0].out_at = time(FAULT);
-    incident.retire_gauges(&seen, time(FAULT + minutes));
+    settling::retire_gauges(&mut incident, &seen, time(FAULT + minutes));
     incident.tracking.gauges.is_empty()
 }
 

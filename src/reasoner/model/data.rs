@@ -8,7 +8,8 @@ use crate::{
     cause::Contest,
     detect::Analysis,
     reasoner::{Step, Task},
-    record::{Answered, Candidate, Finding, Look, SourceRecord, clip},
+    record::{Answered, Candidate, Finding, Look, SourceRecord},
+    text::clip,
 };
 
 /// The most components in any one list.

@@ -4,7 +4,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::schema;
-use crate::{config::Redactor, record::clip};
+use crate::{config::Redactor, text::clip};
 
 /// A reply with more false starts than this holds no answer.
 const MAX_TRIES: usize = 200;

@@ -9,7 +9,8 @@ use serde_json::{Value, json};
 use crate::{
     config::Hypothesis,
     reasoner::{Notes, Plan, Subtask, Synthesis, Task, Verdict},
-    record::{AnomalyType, Confidence, Evidence, Look, Probe, Signal, Statement, clip},
+    record::{AnomalyType, Confidence, Evidence, Look, Probe, Signal, Statement},
+    text::clip,
 };
 
 #[derive(Deserialize, JsonSchema)]

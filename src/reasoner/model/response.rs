@@ -11,7 +11,7 @@ use crate::{
     config::{ModelConfig, Provider},
     http,
     reasoner::ReasonerError,
-    record::clip,
+    text::clip,
 };
 
 /// The parts of a 200, which each provider has in other places.

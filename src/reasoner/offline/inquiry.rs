@@ -6,7 +6,8 @@ use crate::{
     config::Hypothesis,
     detect::Analysis,
     reasoner::{Plan, Step, Subtask, Task},
-    record::{Candidate, Look, Probe, Signal, SourceRecord, listed},
+    record::{Candidate, Look, Probe, Signal, SourceRecord},
+    text::listed,
 };
 
 /// How many components a hypothesis with no lead is checked on, and how many callees of a cause.

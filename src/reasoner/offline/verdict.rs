@@ -7,7 +7,8 @@ use super::{
 use crate::{
     cause::Outcome,
     reasoner::{Synthesis, Verdict},
-    record::{Candidate, Confidence, Document, Look, Probe, ProbeStatus, Statement, Tool, capitalized, listed},
+    record::{Candidate, Confidence, Document, Look, Probe, ProbeStatus, Statement, Tool},
+    text::{capitalized, listed},
 };
 
 const UNTRACED: &str = "Something moved, but it was not traced to a cause.";

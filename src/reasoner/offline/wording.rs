@@ -4,8 +4,9 @@ use crate::{
     config::words,
     record::{
         Content, Detail, Evidence, Finding, Levels, Measure, Probe, ProbeStatus, Shape, Signal, SourceRecord,
-        Statement, Tool, Unit, Unnamed, capitalized, figures, listed, quote, shortened, without_timestamp,
+        Statement, Tool, Unit, Unnamed, figures, quote, shortened, without_timestamp,
     },
+    text::{capitalized, listed},
 };
 
 /// How much of a log line or a change goes into the sentence. The quote has the rest.

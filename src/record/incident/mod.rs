@@ -5,6 +5,7 @@ pub(super) mod notification;
 pub(super) mod past;
 pub(super) mod target;
 pub(super) mod tracking;
+pub(super) mod verdict;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -12,7 +13,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{AnomalyType, Cause, Labels, Outcome, Received, Report, Severity, Sizes, Tracking, Watch};
+use super::{Decision, Feedback, Labels, Outcome, Received, Report, Severity, Signature, Sizes, Tracking, Watch};
 
 /// The target of the alerts that match no other, and of the troubles of the service as a whole.
 pub(crate) const NO_TARGET: &str = "no target";
@@ -104,70 +105,22 @@ impl Incident {
     pub(crate) fn correction(&self) -> Option<&Feedback> {
         self.feedback.as_ref().filter(|mark| mark.diagnosis == Mark::Wrong)
     }
-}
 
-/// Who did something, when, and what they said.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-pub(crate) struct Signature {
-    pub(crate) by: String,
-    #[schema(value_type = String, format = DateTime)]
-    pub(crate) at: Timestamp,
-    pub(crate) note: String,
-}
-
-/// An operator's choice among all sides of a conflict.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-pub(crate) struct Decision {
-    /// `cause` in words, or "neither".
-    pub(crate) chosen: String,
-    /// `ruled_out` in words.
-    pub(crate) rejected: String,
-    /// Empty if it was neither.
-    pub(crate) component: String,
-    #[serde(default)]
-    cause: Option<Cause>,
-    #[serde(default)]
-    ruled_out: Vec<Cause>,
-    #[serde(flatten)]
-    pub(crate) signature: Signature,
-}
-
-impl Decision {
-    pub(crate) fn new(cause: Option<Cause>, ruled_out: Vec<Cause>, signature: Signature) -> Self {
-        Self {
-            chosen: cause.as_ref().map_or("neither".into(), Cause::to_string),
-            rejected: Vec::from_iter(ruled_out.iter().map(Cause::to_string)).join(" or "),
-            component: cause.as_ref().map(|cause| cause.component.clone()).unwrap_or_default(),
-            cause,
-            ruled_out,
-            signature,
-        }
+    pub(crate) fn is_open(&self) -> bool {
+        self.status != IncidentStatus::Resolved
     }
 
-    /// `None` if no side was right.
-    pub(crate) fn cause(&self) -> Option<Cause> {
-        if self.ruled_out.is_empty() { Cause::from_words(&self.chosen) } else { self.cause.clone() }
+    pub(crate) fn has_failed(&self) -> bool {
+        self.report.outcome == Outcome::Failed
     }
 
-    pub(crate) fn ruled_out(&self) -> Vec<Cause> {
-        if self.ruled_out.is_empty() {
-            Vec::from_iter(Cause::from_words(&self.rejected))
-        } else {
-            self.ruled_out.clone()
-        }
+    pub(crate) fn has_labels(&self, wanted: &Labels) -> bool {
+        wanted.iter().all(|(name, value)| self.labels.get(name).is_some_and(|values| values.contains(value)))
     }
-}
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-pub(crate) struct Feedback {
-    pub(crate) diagnosis: Mark,
-    /// The true cause, if the operator knows it.
-    pub(crate) component: Option<String>,
-    /// The kind of fault on that component, if a diagnosis that was marked right gave it.
-    #[serde(default)]
-    pub(crate) anomaly_type: Option<AnomalyType>,
-    #[serde(flatten)]
-    pub(crate) signature: Signature,
+    pub(crate) fn state(&self) -> String {
+        if self.needs_decision && self.is_open() { "decide".into() } else { name_of(self.status) }
+    }
 }
 
 /// An operator's word that the findings of an incident are normal.
@@ -234,20 +187,6 @@ impl Entry {
             incident_id: incident_id.map(Into::into),
             detail: detail.into(),
         }
-    }
-}
-
-impl Incident {
-    pub(crate) fn is_open(&self) -> bool {
-        self.status != IncidentStatus::Resolved
-    }
-
-    pub(crate) fn has_failed(&self) -> bool {
-        self.report.outcome == Outcome::Failed
-    }
-
-    pub(crate) fn has_labels(&self, wanted: &Labels) -> bool {
-        wanted.iter().all(|(name, value)| self.labels.get(name).is_some_and(|values| values.contains(value)))
     }
 }
 

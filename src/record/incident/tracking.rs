@@ -5,12 +5,20 @@ use std::collections::{BTreeMap, BTreeSet};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::record::{Cause, Gauge, Sign, Told, Watch};
+use crate::record::{Cause, Gauge, Instrument, Sign, Told, Watch};
+
+/// An incident takes on no more signs than this, and no more watches.
+const MOST_FOLLOWED: usize = 200;
 
 /// Points by the name of their series.
 pub(crate) type OpeningPoints = BTreeMap<String, Vec<(i64, f64)>>;
 /// The size of each finding, by a key such as "cart: latency".
 pub(crate) type Sizes = BTreeMap<String, f64>;
+
+/// `what` is a metric, or the words of a log line.
+pub(crate) fn key_of(component: &str, what: &str) -> String {
+    format!("{component}: {what}")
+}
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -78,6 +86,44 @@ pub(crate) struct Tracking {
 impl Tracking {
     pub(crate) fn signs(&self) -> &[Sign] {
         self.signs.as_deref().unwrap_or_default()
+    }
+
+    pub(crate) fn add_sign(&mut self, sign: Sign) {
+        let signs = self.signs.get_or_insert_default();
+        if signs.len() < MOST_FOLLOWED && !signs.iter().any(|known| known.measures_the_same(&sign)) {
+            signs.push(sign);
+        }
+    }
+
+    pub(crate) fn add_watch(&mut self, watch: Watch) {
+        let is_known = self.watches.iter().any(|known| known.instrument.measures_the_same(&watch.instrument));
+        if self.watches.len() < MOST_FOLLOWED && !is_known {
+            self.watches.push(watch);
+        }
+    }
+
+    /// Watches a finding, and keeps the incident open for as long as that shows.
+    pub(crate) fn follow(&mut self, watch: Watch) {
+        match &watch.instrument {
+            Instrument::Gauge(gauge) => self.gauges.push(gauge.clone()),
+            Instrument::Sign(sign) => self.add_sign(sign.clone()),
+        }
+        self.findings.entry(watch.key.clone()).or_insert(watch.peak);
+        self.add_watch(watch);
+    }
+
+    /// Lets go of a cause that is well again, so that a new fault of it is found anew.
+    pub(crate) fn let_go_of(&mut self, component: &str) {
+        self.causes.remove(component);
+        self.components.remove(component);
+        self.gauges.retain(|gauge| gauge.component != component);
+        self.signs.get_or_insert_default().retain(|sign| sign.about != component);
+        self.watches.retain(|watch| watch.instrument.component() != component);
+        self.findings.retain(|key, _| !key.starts_with(&key_of(component, "")));
+        self.left_out.insert(component.to_owned());
+        self.explained.clear();
+        self.trend = Default::default();
+        self.well_since.remove(component);
     }
 }
 

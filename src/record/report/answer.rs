@@ -3,8 +3,10 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::verification::evidence_problems;
-use crate::record::{Claim, ConflictRecord, Fallback, RejectedQuote, SourceRecord, TraceStep, Usage, Verification};
+use crate::record::{
+    Claim, ConflictRecord, Fallback, RejectedQuote, SourceRecord, TraceStep, Usage, Verification,
+    verify::verification::evidence_problems,
+};
 
 /// How far the corpus answers a question.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

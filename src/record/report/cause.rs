@@ -4,7 +4,10 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::record::{AnomalyType, ClaimId, ConflictRecord, ForkRecord, Report, RootCause, capitalized};
+use crate::{
+    record::{AnomalyType, ClaimId, ConflictRecord, ForkRecord, Report, RootCause},
+    text::capitalized,
+};
 
 /// A kind of fault on a component. Unlike the ids of forks and conflicts, it is the same in every cycle.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, utoipa::ToSchema)]

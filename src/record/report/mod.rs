@@ -10,20 +10,16 @@ pub(super) mod fork;
 pub(super) mod id;
 pub(super) mod picture;
 pub(super) mod probe;
-pub(super) mod remerge;
 pub(super) mod trace;
-
-pub(crate) mod figures;
-pub(crate) mod quote;
-pub(crate) mod verification;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{
     Alert, Anomaly, AnomalyType, Claim, ClaimId, Confidence, ConflictRecord, Evidence, Fallback, ForkRecord,
-    RejectedQuote, Resolution, Severity, SourceId, SourceRecord, TraceStep, Verification, Window, capitalized,
+    RejectedQuote, Resolution, Severity, SourceId, SourceRecord, TraceStep, Verification, Window,
 };
+use crate::text::capitalized;
 
 /// The version of the JSON report. Added fields do not raise it.
 pub(crate) const SCHEMA_VERSION: u32 = 1;
@@ -181,6 +177,20 @@ impl Report {
 
     pub(crate) fn unresolved_conflicts(&self) -> impl Iterator<Item = &ConflictRecord> {
         self.conflicts.iter().filter(|conflict| conflict.resolution == Resolution::Unresolved)
+    }
+
+    /// The report of a cycle that begins now.
+    pub(crate) fn begin(reasoner: &str) -> Self {
+        let started_at = Timestamp::now();
+        let cycle_id = id::cycle_id(started_at);
+        Self {
+            schema_version: SCHEMA_VERSION,
+            analysis: ANALYSIS,
+            cycle_id,
+            started_at,
+            reasoner: reasoner.to_owned(),
+            ..Self::default()
+        }
     }
 }
 

@@ -4,7 +4,10 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::record::{AnomalyType, Look, Signal, listed};
+use crate::{
+    record::{AnomalyType, Look, Signal},
+    text::listed,
+};
 
 /// A typed, read-only question.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

@@ -7,7 +7,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
 
-use crate::record::{Severity, clip, some_of};
+use crate::{
+    record::Severity,
+    text::{clip, some_of},
+};
 
 pub(crate) type Labels = BTreeMap<String, String>;
 

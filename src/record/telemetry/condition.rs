@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::record::{Signal, clip};
+use crate::{record::Signal, text::clip};
 
 /// A state that is good or bad in itself, such as a job that has failed. It is a finding with no baseline.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

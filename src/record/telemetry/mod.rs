@@ -4,6 +4,8 @@ pub(super) mod alert;
 pub(super) mod closer;
 pub(super) mod condition;
 pub(super) mod earlier;
+mod excerpt;
+mod join;
 pub(super) mod kept;
 pub(super) mod route;
 pub(super) mod said;

@@ -9,14 +9,15 @@ use super::{
     quoted::{Cited, Item, Section},
 };
 use crate::{
-    corpus::deciding_check,
-    record::{Alert, Cause, Confidence, ForkRecord, Report, RootCause, capitalized, some_of},
+    ask::corpus::deciding_check,
+    record::{Alert, Cause, Confidence, ForkRecord, Report, RootCause},
     render::{
         claims,
         outline::Part,
         report, timeline,
         words::{fallback, length_of_time, printable},
     },
+    text::{capitalized, some_of},
 };
 
 pub(crate) struct ReportView {

@@ -19,7 +19,8 @@ use crate::{
     config::Config,
     engine::Engine,
     service::{
-        alert_queue::AlertQueue, clock::Clock, delivery::Courier, dispatch::Rounds, intake, state::Service, web,
+        clock::Clock, delivery::Courier, http, intake, intake::alert_queue::AlertQueue, jobs::dispatch::Rounds,
+        state::Service,
     },
     store::Store,
 };
@@ -129,7 +130,7 @@ impl Driver<'_> {
         service.follow_renamed_receivers().await.unwrap();
 
         let mut tasks = JoinSet::new();
-        tasks.spawn(web::serve(service.clone(), listener));
+        tasks.spawn(http::serve(service.clone(), listener));
         tasks.spawn(intake::write(service.clone(), alerts, CancellationToken::new()));
         Process {
             couriers: service

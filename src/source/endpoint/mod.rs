@@ -23,9 +23,10 @@ use self::{
 use super::SourceError;
 use crate::{
     config::{Access, MASK},
-    http::{self, Failure, Retries},
+    http,
+    http::{Failure, Retries},
     pool,
-    record::clip,
+    text::clip,
 };
 
 const MAX_REPLY_BYTES: usize = 64 << 20;

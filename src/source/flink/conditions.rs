@@ -10,7 +10,8 @@ use super::{
 };
 use crate::{
     config::{Config, Rules},
-    record::{Condition, Signal, Telemetry, clip},
+    record::{Condition, Signal, Telemetry},
+    text::clip,
 };
 
 /// The share of its time from which Flink itself calls a vertex's backpressure high.

@@ -1,6 +1,6 @@
 //! How the name of a vertex is shortened here, and how Flink's Prometheus reporter spells it.
 
-use crate::record::clip;
+use crate::text::clip;
 
 /// A chain of SQL operators may have a name of many lines.
 const LONGEST: usize = 150;

@@ -5,8 +5,9 @@ use serde_json::Value;
 
 use crate::{
     config::{Config, Redactor},
-    record::{Alert, Labels, Severity, letters},
+    record::{Alert, Labels, Severity},
     source::{parse::clock::Clock, subject_of_alert},
+    text::letters,
 };
 
 pub(super) fn read(text: &str, config: &Config, clock: &mut Clock) -> Result<Vec<Alert>> {

@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     config::Config,
-    record::{Earlier, NOT_READ, Series, Telemetry, some_of},
+    record::{Earlier, NOT_READ, Series, Telemetry},
     source::{
         kubernetes,
         parse::{
@@ -25,6 +25,7 @@ use crate::{
             paths::{entries, file_name},
         },
     },
+    text::some_of,
 };
 
 pub(super) fn read(path: &Path, config: &Config) -> Result<Telemetry> {

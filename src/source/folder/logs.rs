@@ -12,16 +12,18 @@ use rayon::prelude::*;
 use super::live_logs;
 use crate::{
     config::Config,
-    record::{Telemetry, letters, some_of},
+    record::Telemetry,
     source::{
         kubernetes,
         parse::{
             clock::Clock,
             logs::{FileName, Log, Stamps, component_of, thin},
-            open::{self, MAX_FILE_BYTES},
+            open,
+            open::MAX_FILE_BYTES,
             paths::file_name,
         },
     },
+    text::{letters, some_of},
 };
 
 pub(super) struct LogFile {

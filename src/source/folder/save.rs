@@ -13,8 +13,9 @@ use jiff::Timestamp;
 use super::write_table;
 use crate::{
     config::{Config, Redactor},
-    record::{Earlier, Kept, LogLine, Series, Telemetry, ToolLog, clip},
-    source::parse::logs::REPEATED,
+    record::{Earlier, Kept, LogLine, Series, Telemetry, ToolLog},
+    source::{kubernetes::gather, parse::logs::REPEATED},
+    text::clip,
 };
 
 /// In the folder of a closer look, which look it is and at what.
@@ -128,7 +129,7 @@ fn add_files(
         add("conditions.json", serde_json::to_vec_pretty(&conditions)?)?;
     }
     if let Some(cluster) = &telemetry.cluster {
-        add("kubernetes/objects.json", cluster.to_json()?)?;
+        add("kubernetes/objects.json", gather::cluster_as_json(&cluster)?)?;
     }
     if !telemetry.alerts.is_empty() {
         add("alert.json", serde_json::to_vec_pretty(&serde_json::json!({ "alerts": telemetry.alerts }))?)?;

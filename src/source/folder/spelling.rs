@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::{
-    record::{Telemetry, letters, some_of},
+    record::Telemetry,
     source::flink::is_exported_as,
+    text::{letters, some_of},
 };
 
 const UNMATCHED: &str = "Named, but with no metrics or logs";

@@ -13,11 +13,7 @@ use kube::{
 use serde_json::Value;
 
 use super::{documents, gather::is_built_in, logs::Run};
-use crate::{
-    config::KubernetesConfig,
-    pool,
-    record::{clip, cluster::Cluster},
-};
+use crate::{config::KubernetesConfig, pool, record::cluster::Cluster, text::clip};
 
 const PAGE: u32 = 500;
 /// The token for a list's next page expires after some minutes, and the list must then begin again.

@@ -4,6 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use serde_json::{Value, value::RawValue};
 
+use super::gather;
 use crate::record::cluster::{Cluster, View};
 
 /// What tells a list from an object, and one kind from another.
@@ -64,14 +65,14 @@ pub(super) fn add(json: &str, cluster: &mut Cluster) -> Result<Paging> {
         bail!("it holds a refusal in place of objects: {}", heading.message.map_or("", RawValue::get));
     }
     let Some(listed) = heading.kind.strip_suffix("List") else {
-        cluster.add(&heading.api_version, &heading.kind, json)?;
+        gather::add(cluster, &heading.api_version, &heading.kind, json)?;
         return Ok(Paging::default());
     };
     for item in heading.items.into_iter().flatten().map(RawValue::get) {
         // The items of a plain `List` name their own kinds, and those of a `PodList` do not.
         match listed {
             "" => add(item, cluster).map(drop)?,
-            kind => cluster.add(&heading.api_version, kind, item)?,
+            kind => gather::add(cluster, &heading.api_version, kind, item)?,
         }
     }
     if let Some(view) = heading.forkdx {

@@ -11,20 +11,21 @@ use super::{
     describe::Descriptions,
     documents,
     events::{self, Aged, Width},
+    gather,
     logs::PodLog,
     moment,
 };
 use crate::{
     config::{Config, Redactor},
     record::{
-        NOT_READ, Telemetry, clip,
+        NOT_READ, Telemetry,
         cluster::{Cluster, ObjectName},
-        some_of,
     },
     source::{
         SourceError,
         parse::{message::uncoloured, open},
     },
+    text::{clip, some_of},
 };
 
 /// YAML takes many times its size in memory.
@@ -102,13 +103,13 @@ impl Files {
     fn add_to(self, telemetry: &mut Telemetry, origin: &str, config: &Config) -> Result<()> {
         const ADVICE: &str = "Save `kubectl describe`, or `kubectl get` with `-o json` or `-o yaml`";
         let Self { exact: mut cluster, described, events, overdue, logs, refusals, unread } = self;
-        cluster.absorb(described);
+        gather::absorb(&mut cluster, described);
         moment::settle(&mut cluster, events);
         moment::date_deletions(&mut cluster, &overdue);
         let advice = refusals.first().map_or(ADVICE, String::as_str);
         ensure!(cluster.size() + cluster.events.len() > 0, "{origin} holds no Kubernetes object. {advice}");
         let redactor = Redactor::new(config);
-        cluster.finish(&redactor);
+        gather::finish(&mut cluster, &redactor);
         for log in logs {
             log.file(&mut cluster, telemetry, config, &redactor);
         }

@@ -13,109 +13,107 @@ use crate::{
 /// Several times what Kubernetes supports in one cluster.
 const MAX_OBJECTS: usize = 1_000_000;
 
-impl Cluster {
-    /// The items of a list have no kind of their own, so the caller gives it. A custom resource that shares its name
-    /// with a built-in kind, as Knative's Service does, is told apart by `api_version`.
-    pub(super) fn add(&mut self, api_version: &str, kind: &str, json: &str) -> Result<()> {
-        ensure!(
-            self.size() + self.events.len() < MAX_OBJECTS,
-            "there are more than {MAX_OBJECTS} objects and events. Read fewer namespaces"
-        );
-        match kind {
-            _ if !is_built_in(api_version) => self.others.push(other_kinds::read(api_version, object(kind, json)?)),
-            "Pod" => self.pods.push(object(kind, json)?),
-            "Deployment" | "ReplicaSet" | "ReplicationController" | "StatefulSet" | "DaemonSet" | "Job" | "CronJob" => {
-                self.controllers.push(object(kind, json)?)
-            }
-            "ControllerRevision" => self.revisions.extend(flat(kind, json).ok()),
-            "Node" => self.nodes.push(object(kind, json)?),
-            "Service" => self.services.push(object(kind, json)?),
-            "Endpoints" | "EndpointSlice" => self.endpoints.push(flat(kind, json)?),
-            "Ingress" => self.ingresses.push(object(kind, json)?),
-            "NetworkPolicy" => self.policies.push(object(kind, json)?),
-            "PersistentVolumeClaim" => self.claims.push(object(kind, json)?),
-            "PersistentVolume" => self.volumes.push(object(kind, json)?),
-            "StorageClass" => self.classes.push(flat(kind, json)?),
-            "ResourceQuota" => self.quotas.push(object(kind, json)?),
-            "LimitRange" => self.limit_ranges.push(object(kind, json)?),
-            "ServiceAccount" => self.accounts.push(object(kind, json)?),
-            "HorizontalPodAutoscaler" => self.autoscalers.push(object(kind, json)?),
-            "PodDisruptionBudget" => self.budgets.push(object(kind, json)?),
-            "Event" => self.events.extend(api_events::read(json)?),
-            _ => self.others.push(other_kinds::read(api_version, object(kind, json)?)),
+/// The items of a list have no kind of their own, so the caller gives it. A custom resource that shares its name
+/// with a built-in kind, as Knative's Service does, is told apart by `api_version`.
+pub(super) fn add(cluster: &mut Cluster, api_version: &str, kind: &str, json: &str) -> Result<()> {
+    ensure!(
+        cluster.size() + cluster.events.len() < MAX_OBJECTS,
+        "there are more than {MAX_OBJECTS} objects and events. Read fewer namespaces"
+    );
+    match kind {
+        _ if !is_built_in(api_version) => cluster.others.push(other_kinds::read(api_version, object(kind, json)?)),
+        "Pod" => cluster.pods.push(object(kind, json)?),
+        "Deployment" | "ReplicaSet" | "ReplicationController" | "StatefulSet" | "DaemonSet" | "Job" | "CronJob" => {
+            cluster.controllers.push(object(kind, json)?)
         }
-        Ok(())
+        "ControllerRevision" => cluster.revisions.extend(flat(kind, json).ok()),
+        "Node" => cluster.nodes.push(object(kind, json)?),
+        "Service" => cluster.services.push(object(kind, json)?),
+        "Endpoints" | "EndpointSlice" => cluster.endpoints.push(flat(kind, json)?),
+        "Ingress" => cluster.ingresses.push(object(kind, json)?),
+        "NetworkPolicy" => cluster.policies.push(object(kind, json)?),
+        "PersistentVolumeClaim" => cluster.claims.push(object(kind, json)?),
+        "PersistentVolume" => cluster.volumes.push(object(kind, json)?),
+        "StorageClass" => cluster.classes.push(flat(kind, json)?),
+        "ResourceQuota" => cluster.quotas.push(object(kind, json)?),
+        "LimitRange" => cluster.limit_ranges.push(object(kind, json)?),
+        "ServiceAccount" => cluster.accounts.push(object(kind, json)?),
+        "HorizontalPodAutoscaler" => cluster.autoscalers.push(object(kind, json)?),
+        "PodDisruptionBudget" => cluster.budgets.push(object(kind, json)?),
+        "Event" => cluster.events.extend(api_events::read(json)?),
+        _ => cluster.others.push(other_kinds::read(api_version, object(kind, json)?)),
     }
+    Ok(())
+}
 
-    /// Adds another part of the same cluster.
-    pub(in crate::source) fn absorb(&mut self, part: Self) {
-        self.pods.extend(part.pods);
-        self.controllers.extend(part.controllers);
-        self.revisions.extend(part.revisions);
-        self.nodes.extend(part.nodes);
-        self.services.extend(part.services);
-        self.endpoints.extend(part.endpoints);
-        self.ingresses.extend(part.ingresses);
-        self.policies.extend(part.policies);
-        self.claims.extend(part.claims);
-        self.volumes.extend(part.volumes);
-        self.classes.extend(part.classes);
-        self.quotas.extend(part.quotas);
-        self.limit_ranges.extend(part.limit_ranges);
-        self.accounts.extend(part.accounts);
-        self.autoscalers.extend(part.autoscalers);
-        self.budgets.extend(part.budgets);
-        self.others.extend(part.others);
-        self.events.extend(part.events);
-    }
+/// Adds another part of the same cluster.
+pub(in crate::source) fn absorb(cluster: &mut Cluster, part: Cluster) {
+    cluster.pods.extend(part.pods);
+    cluster.controllers.extend(part.controllers);
+    cluster.revisions.extend(part.revisions);
+    cluster.nodes.extend(part.nodes);
+    cluster.services.extend(part.services);
+    cluster.endpoints.extend(part.endpoints);
+    cluster.ingresses.extend(part.ingresses);
+    cluster.policies.extend(part.policies);
+    cluster.claims.extend(part.claims);
+    cluster.volumes.extend(part.volumes);
+    cluster.classes.extend(part.classes);
+    cluster.quotas.extend(part.quotas);
+    cluster.limit_ranges.extend(part.limit_ranges);
+    cluster.accounts.extend(part.accounts);
+    cluster.autoscalers.extend(part.autoscalers);
+    cluster.budgets.extend(part.budgets);
+    cluster.others.extend(part.others);
+    cluster.events.extend(part.events);
+}
 
-    /// Sorts the lists and masks secrets. Of an object that came twice, the first copy stays.
-    pub(super) fn finish(&mut self, redactor: &Redactor) {
-        sort(&mut self.pods);
-        sort(&mut self.controllers);
-        sort(&mut self.revisions);
-        sort(&mut self.nodes);
-        sort(&mut self.services);
-        sort(&mut self.endpoints);
-        sort(&mut self.ingresses);
-        sort(&mut self.policies);
-        sort(&mut self.claims);
-        sort(&mut self.volumes);
-        sort(&mut self.classes);
-        sort(&mut self.quotas);
-        sort(&mut self.limit_ranges);
-        sort(&mut self.accounts);
-        sort(&mut self.autoscalers);
-        sort(&mut self.budgets);
-        sort(&mut self.others);
-        self.events = api_events::joined(std::mem::take(&mut self.events));
-        secrets::mask(self, redactor);
-    }
+/// Sorts the lists and masks secrets. Of an object that came twice, the first copy stays.
+pub(super) fn finish(cluster: &mut Cluster, redactor: &Redactor) {
+    sort(&mut cluster.pods);
+    sort(&mut cluster.controllers);
+    sort(&mut cluster.revisions);
+    sort(&mut cluster.nodes);
+    sort(&mut cluster.services);
+    sort(&mut cluster.endpoints);
+    sort(&mut cluster.ingresses);
+    sort(&mut cluster.policies);
+    sort(&mut cluster.claims);
+    sort(&mut cluster.volumes);
+    sort(&mut cluster.classes);
+    sort(&mut cluster.quotas);
+    sort(&mut cluster.limit_ranges);
+    sort(&mut cluster.accounts);
+    sort(&mut cluster.autoscalers);
+    sort(&mut cluster.budgets);
+    sort(&mut cluster.others);
+    cluster.events = api_events::joined(std::mem::take(&mut cluster.events));
+    secrets::mask(cluster, redactor);
+}
 
-    /// A `List`, as `kubectl get -o json` writes one, with an object on each line.
-    pub(crate) fn to_json(&self) -> Result<Vec<u8>> {
-        let mut items = Vec::new();
-        lines(&self.pods, &mut items)?;
-        lines(&self.controllers, &mut items)?;
-        lines(self.revisions.iter().map(flattened), &mut items)?;
-        lines(&self.nodes, &mut items)?;
-        lines(&self.services, &mut items)?;
-        lines(self.endpoints.iter().map(flattened), &mut items)?;
-        lines(&self.ingresses, &mut items)?;
-        lines(&self.policies, &mut items)?;
-        lines(&self.claims, &mut items)?;
-        lines(&self.volumes, &mut items)?;
-        lines(self.classes.iter().map(flattened), &mut items)?;
-        lines(&self.quotas, &mut items)?;
-        lines(&self.limit_ranges, &mut items)?;
-        lines(&self.accounts, &mut items)?;
-        lines(&self.autoscalers, &mut items)?;
-        lines(&self.budgets, &mut items)?;
-        lines(&self.others, &mut items)?;
-        lines(self.events.iter().map(|event| flattened(&json!({ "kind": "Event", "spec": event }))), &mut items)?;
-        let view = serde_json::to_string(&self.view)?;
-        Ok(format!("{{\"kind\":\"List\",\"forkdx\":{view},\"items\":[\n{}\n]}}\n", items.join(",\n")).into())
-    }
+/// A `List`, as `kubectl get -o json` writes one, with an object on each line.
+pub(crate) fn cluster_as_json(cluster: &Cluster) -> Result<Vec<u8>> {
+    let mut items = Vec::new();
+    lines(&cluster.pods, &mut items)?;
+    lines(&cluster.controllers, &mut items)?;
+    lines(cluster.revisions.iter().map(flattened), &mut items)?;
+    lines(&cluster.nodes, &mut items)?;
+    lines(&cluster.services, &mut items)?;
+    lines(cluster.endpoints.iter().map(flattened), &mut items)?;
+    lines(&cluster.ingresses, &mut items)?;
+    lines(&cluster.policies, &mut items)?;
+    lines(&cluster.claims, &mut items)?;
+    lines(&cluster.volumes, &mut items)?;
+    lines(cluster.classes.iter().map(flattened), &mut items)?;
+    lines(&cluster.quotas, &mut items)?;
+    lines(&cluster.limit_ranges, &mut items)?;
+    lines(&cluster.accounts, &mut items)?;
+    lines(&cluster.autoscalers, &mut items)?;
+    lines(&cluster.budgets, &mut items)?;
+    lines(&cluster.others, &mut items)?;
+    lines(cluster.events.iter().map(|event| flattened(&json!({ "kind": "Event", "spec": event }))), &mut items)?;
+    let view = serde_json::to_string(&cluster.view)?;
+    Ok(format!("{{\"kind\":\"List\",\"forkdx\":{view},\"items\":[\n{}\n]}}\n", items.join(",\n")).into())
 }
 
 /// Whether Kubernetes itself defines the group of an API version such as `apps/v1`.

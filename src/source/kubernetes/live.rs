@@ -8,17 +8,18 @@ use jiff::Timestamp;
 
 use super::{
     api::{Api, ApiError, Resource},
+    gather,
     logs::{self, PodLog},
 };
 use crate::{
     config::{Config, KubernetesConfig, Redactor},
     pool,
     record::{
-        NOT_READ, Telemetry, clip,
+        NOT_READ, Telemetry,
         cluster::{Cluster, View, in_namespace},
-        some_of,
     },
     source::{Source, SourceError},
+    text::{clip, some_of},
 };
 
 const LISTS_AT_ONCE: usize = 6;
@@ -91,7 +92,7 @@ impl KubernetesSource {
         let mut missed = Vec::new();
         while let Some((answer, resource)) = answers.next().await {
             match answer {
-                Ok(objects) => cluster.absorb(objects),
+                Ok(objects) => gather::absorb(cluster, objects),
                 Err(error) => missed.push(Missed { resource, error }),
             }
             if missed.last().is_some_and(Missed::is_fatal) {
@@ -212,7 +213,7 @@ impl Source for KubernetesSource {
         let redactor = Redactor::new(config);
         let own = redactor.clone();
         let mut cluster = pool::compute(move || {
-            cluster.finish(&own);
+            gather::finish(&mut cluster, &own);
             cluster
         })
         .await;

@@ -7,13 +7,14 @@ use jiff::{SignedDuration, Timestamp};
 use crate::{
     config::{Config, Redactor},
     record::{
-        Telemetry, clip,
+        Telemetry,
         cluster::{Cluster, ContainerStatus, Pod},
     },
     source::{
         parse::{logs::log_entries, paths::file_name},
         workload_of,
     },
+    text::clip,
 };
 
 const MOST_CONTAINERS: usize = 40;

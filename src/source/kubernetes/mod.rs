@@ -6,7 +6,7 @@ mod describe;
 mod documents;
 mod events;
 mod files;
-mod gather;
+pub(super) mod gather;
 mod live;
 mod logs;
 mod moment;

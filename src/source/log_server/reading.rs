@@ -3,7 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Found, Slices, Window, pager::Paged, sample::Sample};
-use crate::record::{LogLine, Telemetry, counted, some_of};
+use crate::{
+    record::{LogLine, Telemetry},
+    text::{counted, some_of},
+};
 
 /// A shipper delivers lines late, so a slice is read again until it has been over for this long.
 const SETTLED_AFTER_SECONDS: i128 = 60;

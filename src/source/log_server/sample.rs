@@ -6,7 +6,7 @@ use super::{
     Filter, Found, Groups, Search, Times, Wording,
     plan::{Batch, Cell},
 };
-use crate::{detect::shape_of_line, source::endpoint::ApiError};
+use crate::{source::endpoint::ApiError, text::shape_of_line};
 
 /// A group whose lines come in bursts may be missed by one request, or crowded out of it.
 const MOST_REQUESTS: usize = 8;

@@ -11,11 +11,11 @@ use super::{
 };
 use crate::{
     config::{Config, LokiConfig},
-    record::{clip, letters},
     source::{
         endpoint::{ApiError, Endpoint},
         log_server::{Counts, Filter, Page, Search, Slices, Split, Tally, Times, Window, Wording},
     },
+    text::{clip, letters},
 };
 
 /// How Loki says that a page has passed the 4 MB which its parts send to each other.

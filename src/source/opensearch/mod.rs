@@ -18,7 +18,8 @@ use super::{
 };
 use crate::{
     config::{Config, OpenSearchConfig},
-    record::{Query, Telemetry, counted},
+    record::{Query, Telemetry},
+    text::counted,
 };
 
 const REQUESTS_AT_ONCE: usize = 4;

@@ -19,7 +19,7 @@ use jiff::{
 use super::written;
 use crate::{
     config::{Config, DateOrder},
-    record::clip,
+    text::clip,
 };
 
 /// Turns text into instants, and remembers whether it had to assume a zone.

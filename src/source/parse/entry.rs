@@ -13,11 +13,12 @@ use super::{
 };
 use crate::{
     config::Config,
-    record::{Labels, LogLine, Telemetry, clip, letters},
+    record::{Labels, LogLine, Telemetry},
     source::{
         pattern::regex,
         subject::{UNNAMED, component_among, is_nameless, workload_of},
     },
+    text::{clip, letters},
 };
 
 // Names are in the form of `letters`, and the first that a record has counts.

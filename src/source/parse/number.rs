@@ -2,7 +2,7 @@
 
 use anyhow::{Result, anyhow, bail};
 
-use crate::record::{Unit, clip};
+use crate::{record::Unit, text::clip};
 
 /// A cell that is a number, though it is not known which.
 #[derive(Debug, thiserror::Error)]

@@ -4,7 +4,7 @@ use anyhow::{Result, anyhow};
 use csv::{ReaderBuilder, StringRecord};
 
 use super::clock::Clock;
-use crate::record::each_letter;
+use crate::text::each_letter;
 
 /// A header further down than this is not looked for.
 const TITLE_ROWS: usize = 30;

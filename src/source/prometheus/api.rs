@@ -12,12 +12,13 @@ use super::grid::Grid;
 pub(super) use crate::source::endpoint::ApiError;
 use crate::{
     config::PrometheusConfig,
-    record::{Labels, Query, clip},
+    record::{Labels, Query},
     source::{
         SourceError,
         endpoint::{Endpoint, link},
         folder::tells_of_loss,
     },
+    text::clip,
 };
 
 /// The server refuses more than 11,000.

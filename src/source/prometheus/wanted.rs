@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     config::{Product, PromQuery, WHOSE_LABELS},
-    record::some_of,
+    text::some_of,
 };
 
 /// Beyond `max_guessed_series`, this many of the applications' own metrics are fetched because they moved.

@@ -12,8 +12,9 @@ use super::{
 };
 use crate::{
     pool,
-    record::{Telemetry, clip},
+    record::Telemetry,
     source::endpoint::{ApiError, Endpoint},
+    text::clip,
 };
 
 const SERVICES: &str = "api/v3/services";

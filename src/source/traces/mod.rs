@@ -9,7 +9,7 @@ mod tempo;
 
 pub(crate) use self::{sample::TraceSource, server::TraceServer};
 use super::SourceError;
-use crate::record::listed;
+use crate::text::listed;
 
 /// A row gives its server a flag, such as `--tempo`, and a `type` in the `[traces]` table.
 pub(crate) const SERVERS: &[&dyn TraceServer] = &[&jaeger::Jaeger, &tempo::Tempo];

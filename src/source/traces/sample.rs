@@ -17,11 +17,12 @@ use super::{
 };
 use crate::{
     config::{Config, TracesConfig, duration},
-    record::{CloserLooks, Look, LookRequest, Telemetry, some_of},
+    record::{CloserLooks, Look, LookRequest, Telemetry},
     source::{
         Source, SourceError,
         endpoint::{ApiError, Endpoint},
     },
+    text::some_of,
 };
 
 const SHORTEST_PERIOD: SignedDuration = SignedDuration::from_secs(20);

@@ -9,11 +9,12 @@ use super::{
     reading::Intake,
 };
 use crate::{
-    record::{Labels, clip},
+    record::Labels,
     source::{
         folder::points::with_unit,
         parse::{entry::Fields, logs::component_of},
     },
+    text::clip,
 };
 
 pub(super) const METRICS: Document = Document {

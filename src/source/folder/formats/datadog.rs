@@ -8,10 +8,7 @@ use super::{
     file::File,
     reading::Intake,
 };
-use crate::{
-    record::{Labels, clip},
-    source::folder::points::with_unit,
-};
+use crate::{record::Labels, source::folder::points::with_unit, text::clip};
 
 pub(super) const SERIES: Document = Document {
     name: "a Datadog v1 reply",

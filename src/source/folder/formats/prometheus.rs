@@ -11,11 +11,12 @@ use super::{
     reading::Intake,
 };
 use crate::{
-    record::{Labels, clip},
+    record::Labels,
     source::folder::{
         name,
         points::{check_series_count, series_name},
     },
+    text::clip,
 };
 
 pub(super) const RANGE: Document = Document {

@@ -7,11 +7,12 @@ use super::{
     reading::{Intake, Taken},
 };
 use crate::{
-    record::{Labels, letters},
+    record::Labels,
     source::parse::{
         number::Decimal,
         table::{Table, column},
     },
+    text::letters,
 };
 
 /// The columns that every table has.

@@ -7,12 +7,13 @@ use super::{
     reading::{Intake, Taken},
 };
 use crate::{
-    record::{Span, SpanNames, Telemetry, counted},
+    record::{Span, SpanNames, Telemetry},
     source::parse::{
         clock::Clock,
         number::Decimal,
         table::{Table, column},
     },
+    text::counted,
 };
 
 pub(super) fn claims(file: &File<'_>) -> bool {

@@ -12,7 +12,6 @@ use super::{
     reading::{Intake, Taken},
 };
 use crate::{
-    record::clip,
     source::{
         folder::live_logs,
         parse::{
@@ -21,6 +20,7 @@ use crate::{
             table::Table,
         },
     },
+    text::clip,
 };
 
 const NAME: &str = "a Splunk export";

@@ -2,10 +2,12 @@
 
 use csv::StringRecord;
 
-use crate::record::letters;
-use crate::source::parse::{
-    clock::epoch,
-    table::{Table, column},
+use crate::{
+    source::parse::{
+        clock::epoch,
+        table::{Table, column},
+    },
+    text::letters,
 };
 
 pub(in crate::source::folder) const TIME_NAMES: [&str; 8] =

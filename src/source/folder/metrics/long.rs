@@ -10,11 +10,12 @@ use super::{
 };
 use crate::{
     config::Config,
-    record::{Unit, letters},
+    record::Unit,
     source::{
         folder::{name, points::check_series_count},
         parse::table::{Row, column},
     },
+    text::letters,
 };
 
 /// A column that says whose values a row holds.

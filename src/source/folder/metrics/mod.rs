@@ -13,11 +13,12 @@ use self::{column::Column, header::find_table, long::Layout, reader::Reader};
 use super::{name, points::MAX_SERIES};
 use crate::{
     config::Config,
-    record::{Telemetry, some_of},
+    record::Telemetry,
     source::{
         parse::{clock::Clock, table::Table},
         subject::UNNAMED,
     },
+    text::some_of,
 };
 
 const MAX_LINE_BYTES: usize = 32 << 20;

@@ -3,11 +3,13 @@
 use anyhow::Result;
 
 use super::header::TIME_NAMES;
-use crate::record::letters;
-use crate::source::parse::{
-    clock::Clock,
-    number::Decimal,
-    table::{Row, Table, column},
+use crate::{
+    source::parse::{
+        clock::Clock,
+        number::Decimal,
+        table::{Row, Table, column},
+    },
+    text::letters,
 };
 
 /// The first cell of a row that sums up the others.

@@ -10,11 +10,12 @@ use super::{
     reader::Reader,
 };
 use crate::{
-    record::{Unit, some_of},
+    record::Unit,
     source::{
         folder::name,
         parse::{number::UnclearComma, table::Row},
     },
+    text::some_of,
 };
 
 /// About what a core's cache holds.

@@ -13,7 +13,10 @@ use serde_json::{Value, json};
 
 use self::outline::{Entry, cells};
 use super::events::{self, Aged};
-use crate::record::cluster::{Cluster, ObjectName};
+use crate::{
+    record::cluster::{Cluster, ObjectName},
+    source::kubernetes::gather,
+};
 
 type Translation = fn(&Entry<'_>) -> Value;
 
@@ -82,7 +85,7 @@ impl Descriptions {
 
         let mut json = translate(&object);
         json["metadata"] = fields::metadata(&object);
-        cluster.add(object.text("API Version"), kind, &json.to_string())?;
+        gather::add(cluster, object.text("API Version"), kind, &json.to_string())?;
         let id = ObjectName::new(kind, object.text("Namespace"), name);
         if kind == "Pod" {
             self.overdue.extend(pod::overdue(&object).map(|age| (id.clone(), age)));

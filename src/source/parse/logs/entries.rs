@@ -9,11 +9,13 @@ use regex::Regex;
 use super::line::Line;
 use crate::{
     record::LogLine,
-    source::parse::{
-        clock::Clock,
-        message::{ENTRY_BYTES, Frames, begins_a_crash},
+    source::{
+        parse::{
+            clock::Clock,
+            message::{ENTRY_BYTES, Frames, begins_a_crash},
+        },
+        pattern::regex,
     },
-    source::pattern::regex,
 };
 
 /// Syslog's words for lines that it left out. A saved log that was thinned has them too.

@@ -13,6 +13,7 @@ mod stream;
 pub(in crate::source) mod thin;
 
 use jiff::Timestamp;
+pub(in crate::source) use line::is_part_of_a_trace;
 
 use self::origin::Origin;
 pub(in crate::source) use self::{
@@ -23,7 +24,6 @@ pub(in crate::source) use self::{
 };
 use super::clock::Clock;
 use crate::config::Config;
-pub(in crate::source) use line::is_part_of_a_trace;
 
 /// What `check` calls a log that begins with `head`.
 pub(in crate::source) fn form_of(head: &str) -> &'static str {

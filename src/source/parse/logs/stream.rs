@@ -13,8 +13,9 @@ use rayon::prelude::*;
 use super::{days, entries, line::Line, origin::Origin, runtime, stamp::Stamps, thin};
 use crate::{
     config::Config,
-    record::{LogLine, Telemetry, letters},
+    record::{LogLine, Telemetry},
     source::parse::clock::Clock,
+    text::letters,
 };
 
 const BLOCK_BYTES: u64 = 1 << 20;

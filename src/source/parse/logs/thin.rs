@@ -5,7 +5,8 @@ use std::{borrow::Cow, ops::Range};
 use foldhash::{HashMap, HashMapExt};
 
 // Detection's own measure of what is alike is used, so that a kept line stands only for lines of its own pattern.
-use crate::{detect::shape_of_line, record::Telemetry, source::parse::message::essentials};
+use crate::text::shape_of_line;
+use crate::{record::Telemetry, source::parse::message::essentials};
 
 /// Logs of up to this size together are kept whole.
 const WHOLE_BYTES: u64 = 64 << 20;

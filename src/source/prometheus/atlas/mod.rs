@@ -27,7 +27,7 @@ use self::{
 use super::{
     api::ApiError, catalog::Catalog, intervals::witnesses, promql::all_of, surveyor::Surveyor, workload::Target,
 };
-use crate::record::{counted, some_of};
+use crate::text::{counted, some_of};
 
 /// Seconds after which a region is looked at again.
 const ROUND: i64 = 600;
