@@ -1,4 +1,6 @@
 //! Files that can be made again. Each ends in a checksum, and appears whole or not at all.
+//!
+//! It touches files.
 
 use std::{
     fs,

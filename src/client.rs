@@ -1,4 +1,6 @@
 //! A client of a running service's API.
+//!
+//! It touches the network.
 
 use std::time::Duration;
 

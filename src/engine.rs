@@ -1,13 +1,16 @@
 //! What stays the same from one cycle to the next.
+//!
+//! It has no input or output of its own.
 
 use std::sync::Arc;
 
 use jiff::Timestamp;
 
 use crate::{
-    ask::{board::Board, corpus::Corpus},
+    board::Board,
     cause,
     config::{Budget, Config, ConfigError, HypothesisMode},
+    corpus::Corpus,
     executor::Executor,
     reasoner::{ModelReasoner, OfflineReasoner, Reasoner, Transport},
     record::{Imprint, Kept, SimilarIncident},

@@ -29,15 +29,16 @@
 //!
 //! Quotes, figures and confidence are checked outside all three.
 
-mod ask;
 mod backtest;
 mod blackboard;
+mod board;
 mod cache;
 mod cause;
 mod cli;
 mod client;
 mod config;
 mod coordinator;
+mod corpus;
 mod cycle;
 mod detect;
 mod diagnosis;
@@ -63,17 +64,15 @@ mod store;
 mod system;
 mod text;
 
-pub use ask::{
-    board::{Board, BoardError},
-    corpus::Corpus,
-};
 /// The attribute that an implementation of [`Source`] or [`Reasoner`] needs.
 pub use async_trait::async_trait;
+pub use board::{Board, BoardError};
 #[doc(hidden)]
 pub use cli::main as run_cli;
 pub use config::{
     Budget, Config, ConfigError, DateOrder, Hypothesis, HypothesisMode, ModelConfig, PrometheusConfig, Provider,
 };
+pub use corpus::Corpus;
 pub use cycle::run_cycle;
 pub use detect::Analysis as Baseline;
 pub use engine::Engine;

@@ -1,4 +1,6 @@
 //! Past incidents from a labelled set of folders, such as `forkdx incidents export` writes.
+//!
+//! It reads folders, and a cache.
 
 use std::path::{Path, PathBuf};
 

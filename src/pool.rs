@@ -1,4 +1,6 @@
 //! Keeps CPU work off the async threads, and to one job a core.
+//!
+//! It touches threads.
 
 use std::{
     collections::VecDeque,

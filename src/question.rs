@@ -1,4 +1,6 @@
 //! One question: retract, run the executor, remember, verify.
+//!
+//! It has no input or output of its own.
 
 use std::{collections::BTreeSet, sync::Arc};
 
@@ -6,7 +8,7 @@ use jiff::Timestamp;
 use tracing::Instrument;
 
 use crate::{
-    ask::board::Board,
+    board::Board,
     config::Redactor,
     coordinator::{fallback, run_forks},
     detect::{compare, tidy},

@@ -1,4 +1,6 @@
 //! Runs the service's cycles over recorded time, and counts what it would have told whom.
+//!
+//! It reads only through a source.
 
 mod replay;
 mod show;

@@ -1,4 +1,6 @@
 //! What forks and questions share: facts, never conclusions.
+//!
+//! It lives in memory, for one cycle or question.
 
 mod once;
 
@@ -9,7 +11,7 @@ use std::sync::{
 
 use self::once::Once;
 use crate::{
-    ask::board::Board,
+    board::Board,
     detect::Analysis,
     reasoner::{Notes, Research, Tokens},
     record::{Document, Looks, MemoryUsage, Probe},

@@ -34,7 +34,7 @@ impl Contest<'_> {
         let is_faint =
             candidate.evidence.iter().all(|finding| finding.weight < SOLID && finding.signal != Signal::Other);
         let faint = match lead.fault() {
-            Some(_) => "It has been so for long, and may not be what is wrong now.",
+            Some(_) => "It has been like this for a long time, so it may not be what is wrong now.",
             None => "The move is small, and may be chance.",
         };
         said_by("only_a_witness")
@@ -49,7 +49,7 @@ impl Contest<'_> {
         let elsewhere = next.filter(|next| 3.0 * next.probability >= 1.0 - candidate.probability);
         match (gravest_objection(candidate), elsewhere) {
             (Some(objection), _) => objection.sentence.clone(),
-            (None, Some(next)) => format!("Some of the data points at {}.", next.component),
+            (None, Some(next)) => format!("Some evidence points to {}.", next.component),
             (None, None) => "The cause may be something that was not read.".into(),
         }
     }
@@ -67,9 +67,9 @@ impl Contest<'_> {
         let rivals: Vec<&str> = others.map(|side| side.component.as_str()).collect();
         if again::favoured_by_the_past(self.analysis).is_some_and(|favoured| std::ptr::eq(favoured, candidate)) {
             let why = "It comes first only because it was the cause of a similar incident";
-            return Some(format!("{why}: today's data alone points more at {}.", listed(rivals)));
+            return Some(format!("{why}: today's evidence alone points more to {}.", listed(rivals)));
         }
-        (!rivals.is_empty()).then(|| format!("The data also points at {}.", listed(rivals)))
+        (!rivals.is_empty()).then(|| format!("The evidence also points to {}.", listed(rivals)))
     }
 }
 

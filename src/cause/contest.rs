@@ -43,10 +43,10 @@ pub(crate) enum Outcome<'a> {
 
 impl<'a> Contest<'a> {
     pub(crate) fn new(analysis: &'a Analysis) -> Self {
-        let causes = causes(cause::candidates(&analysis));
+        let causes = causes(cause::candidates(analysis));
         let rivals = causes.iter().skip(1).filter(|rival| is_too_close(rival, causes[0]));
         let mut sides: Vec<&Candidate> = causes.first().into_iter().chain(rivals).copied().collect();
-        if let Some(favoured) = again::favoured_by_the_past(&analysis) {
+        if let Some(favoured) = again::favoured_by_the_past(analysis) {
             sides.retain(|side| side.component != favoured.component);
             sides.insert(0, favoured);
         }
@@ -66,7 +66,7 @@ impl<'a> Contest<'a> {
         if let Some(found) = self.found_by_looking() {
             return Outcome::Leads { own: found, cause: found };
         }
-        let Some(own) = cause::candidates(&self.analysis).iter().find(is_own) else { return Outcome::Nothing };
+        let Some(own) = cause::candidates(self.analysis).iter().find(is_own) else { return Outcome::Nothing };
         match self.sides.iter().find(|side| side.component == own.component || side.covers(own) >= FELT) {
             Some(cause) => Outcome::Leads { own, cause },
             None => Outcome::FallsShort(own),

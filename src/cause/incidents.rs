@@ -27,7 +27,7 @@ pub(crate) fn fingerprint(analysis: &Analysis) -> String {
 
 /// The component whose fault best accounts for the trouble of `component`, which may be that one itself.
 pub(crate) fn origin_of<'a>(analysis: &'a Analysis, component: &'a str) -> &'a str {
-    let best = cause::candidates(&analysis).iter().find(|candidate| candidate.reaches.contains(component));
+    let best = cause::candidates(analysis).iter().find(|candidate| candidate.reaches.contains(component));
     best.map_or(component, |candidate| &candidate.component)
 }
 

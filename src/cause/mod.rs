@@ -1,10 +1,12 @@
-//! Says how likely each cause is. It is pure: it reads an analysis, and fetches nothing.
+//! Says how likely each cause is.
 //!
 //! 1. The `scene` sorts the findings into `trouble`s, and knows how one can bring about another. Beside that,
 //!    `oddness` says how surprising each component is.
 //! 2. Each `hypothesis` proposes candidates, as `draft`s.
 //! 3. Each `check` answers one question about a candidate, and the `scale` turns the answers into a probability.
 //! 4. The `contest` says which candidates are the sides, and `open` what a fork could fetch to tell them apart.
+//!
+//! It is pure.
 
 pub(crate) mod again;
 mod check;

@@ -52,7 +52,7 @@ impl<'a> Draft<'a> {
         // What callers see of a component that has run out of something else is an effect of that.
         let is_full = lead.levels().is_some_and(Levels::is_full);
         let is_an_effect = is_full && finding.named_callee().is_some() && finding.signal != lead.signal;
-        let known = sentence_in(&scene.analysis, finding).filter(|_| !self.says_why || (is_exact && !is_an_effect));
+        let known = sentence_in(scene.analysis, finding).filter(|_| !self.says_why || (is_exact && !is_an_effect));
         let Some(sentence) = known else {
             self.evidence.push(finding);
             return self;

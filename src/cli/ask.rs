@@ -12,8 +12,9 @@ use super::{
     run::{RunOptions, TraceFile},
 };
 use crate::{
-    ask::{board::Board, corpus::Corpus},
+    board::Board,
     config::Config,
+    corpus::Corpus,
     engine::Engine,
     question::{Asked, ask, ask_about},
     record::{Answer, AnswerVerdict, Trace},

@@ -13,8 +13,8 @@ use super::{
     print,
 };
 use crate::{
-    ask::corpus::Corpus,
     config::{Config, Product, Redactor},
+    corpus::Corpus,
     detect::tidy,
     probe::Toolbox,
     reasoner::{ModelReasoner, Transport},
@@ -155,7 +155,7 @@ async fn corpus(config: &Config) -> Vec<Line> {
 }
 
 async fn embeddings(config: &Config) -> Option<Line> {
-    let result = crate::ask::corpus::try_embeddings(config).await?;
+    let result = crate::corpus::try_embeddings(config).await?;
     Some(Line::new(
         "embeddings",
         result.map(|width| format!("vectors of {width} numbers")).map_err(|error| format!("{error:#}")),

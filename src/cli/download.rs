@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 
 use super::{Exit, print};
-use crate::{ask::corpus, config::Config};
+use crate::{config::Config, corpus};
 
 pub(super) async fn run(config: Config) -> Result<Exit> {
     let cache = config

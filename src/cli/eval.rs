@@ -10,8 +10,8 @@ use serde_json::json;
 
 use super::{Exit, Format, json, print};
 use crate::{
-    ask::corpus::Corpus,
     config::{Config, WeightsFile},
+    corpus::Corpus,
     engine::Engine,
     eval,
     eval::{Bin, Figure, Scores, Set, Systems, calibration, grade, lesson, recommend},

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::{Exit, print};
 use crate::{
     client::Client,
-    record::{Feedback, Incident, Mark},
+    record::{Feedback, Incident},
     render::printable,
     source,
     text::counted,
@@ -60,16 +60,11 @@ async fn export_one(api: &Client, folder: &Path, id: &str, feedback: &Feedback) 
             return Ok(None);
         }
     }
-    Ok(Some([id.to_owned(), component.clone(), fault(api, id, feedback).await?]))
+    Ok(Some([id.to_owned(), component.clone(), fault(api, id).await?]))
 }
 
-async fn fault(api: &Client, id: &str, feedback: &Feedback) -> Result<String> {
-    if let Some(anomaly_type) = feedback.anomaly_type {
-        return Ok(anomaly_type.as_str().into());
-    }
-    // Format 1 kept no kind with a mark, so the report gives it if it is about the same component.
-    let report = api.get(&["incidents", id], Value::Null).await?["report"].take();
-    let is_same_component = report["root_cause"]["component"].as_str() == feedback.component.as_deref();
-    let is_borne_out = feedback.diagnosis == Mark::Right && is_same_component;
-    Ok(report["anomaly_type"].as_str().filter(|_| is_borne_out).unwrap_or_default().into())
+/// The kind of fault, or nothing if it is not known. It is read from the whole incident, which a list only sums up.
+async fn fault(api: &Client, id: &str) -> Result<String> {
+    let incident = api.get(&["incidents", id], Value::Null).await?;
+    Ok(incident["feedback"]["anomaly_type"].as_str().unwrap_or_default().into())
 }

@@ -8,9 +8,9 @@ use rmcp::ServiceExt;
 
 use super::Exit;
 use crate::{
-    ask::corpus::Corpus,
     client::Client,
     config::Config,
+    corpus::Corpus,
     engine::Engine,
     mcp::{Results, Tools},
 };

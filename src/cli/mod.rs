@@ -1,4 +1,6 @@
 //! The command line: one file a command.
+//!
+//! It touches the terminal, files and the network.
 
 mod ask;
 mod asked_incident;
@@ -119,7 +121,7 @@ impl Settings {
         config.timezone = self.timezone.or(config.timezone);
         config.date_order = self.date_order.or(config.date_order);
         config.time_format.splice(..0, self.time_format);
-        if config.cache_folder().is_some_and(|cache| crate::ask::corpus::is_downloaded(&cache)) {
+        if config.cache_folder().is_some_and(|cache| crate::corpus::is_downloaded(&cache)) {
             config.embeddings.get_or_insert_default();
         }
         config.zone().context("--timezone")?;

@@ -12,8 +12,8 @@ use clap::Args;
 
 use super::{Format, json, print};
 use crate::{
-    ask::corpus::Corpus,
     config::{Config, ModelConfig},
+    corpus::Corpus,
     engine::Engine,
     reasoner::{Recording, Transport},
     record::Trace,

@@ -7,8 +7,8 @@ use clap::Args;
 
 use super::Exit;
 use crate::{
-    ask::corpus::Corpus,
     config::Config,
+    corpus::Corpus,
     engine::Engine,
     service,
     service::Demo,

@@ -8,8 +8,8 @@ use serde_json::Value;
 
 use super::{Exit, Format, json, print};
 use crate::{
-    ask::corpus::Corpus,
     config::Config,
+    corpus::Corpus,
     pool, probe,
     probe::Compared,
     record::{Answer, Report, SCHEMA_VERSION, SourceId, Verification},

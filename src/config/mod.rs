@@ -1,4 +1,6 @@
 //! Settings, declared once. `config/` holds the built-in hypotheses and name rules.
+//!
+//! It reads files and the environment.
 
 mod access;
 mod budget;
@@ -9,6 +11,7 @@ mod kubernetes;
 mod layers;
 mod mcp_server;
 mod model;
+mod names;
 mod pattern;
 mod product;
 mod prometheus;
@@ -35,6 +38,7 @@ pub(crate) use kubernetes::{KubernetesConfig, Mute, names_a_host};
 pub use layers::ConfigError;
 pub(crate) use mcp_server::McpServer;
 pub use model::{ModelConfig, Provider};
+pub(crate) use names::NAMES;
 pub(crate) use pattern::Pattern;
 pub(crate) use product::{COMPONENT_LABELS, KnownFault, Product, Role, WHOSE_LABELS};
 pub use prometheus::PrometheusConfig;

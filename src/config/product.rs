@@ -273,9 +273,34 @@ mod tests {
         let mut names = BTreeSet::new();
         for product in BUILT_IN.iter() {
             assert_eq!(product.check(), Ok(()), "{}", product.name);
+            for query in product.queries.iter().filter(|query| query.kind == crate::config::QueryKind::Series) {
+                assert!(query.title.is_some(), "{} needs a title", query.name);
+            }
             for query in product.queries.iter().filter(|query| query.signal.is_some()) {
                 assert!(query.metric().contains('-') && names.insert(query.metric()), "{}", query.name);
             }
         }
+    }
+
+    #[test]
+    fn the_reference_of_products_is_current() {
+        let mut page = String::from(
+            "# Products\n\nThis page lists the built-in products, and is made from their files in \
+             [config/packs](../../config/packs). A pack's\nquery runs if the server has one of its metrics. Made-up \
+             series have the exporter's names, and are loaded into a real\nPrometheus and a real VictoriaMetrics.\n",
+        );
+        for product in BUILT_IN.iter() {
+            let text = FILES.get_file(format!("{}.toml", product.name)).unwrap().contents_utf8().unwrap();
+            let comment = text.lines().map_while(|line| line.strip_prefix('#'));
+            page += &format!("\n## `{}`\n\n", product.name);
+            page.extend(comment.map(|line| format!("{}\n", line.trim())));
+            if !product.faults.is_empty() {
+                page += "\nIt names these faults:\n\n";
+            }
+            page.extend(
+                product.faults.iter().map(|fault| format!("- {}\n", fault.says.replace("{component}", "NAME"))),
+            );
+        }
+        crate::reference_page::keep_current("products.md", &page);
     }
 }

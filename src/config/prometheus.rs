@@ -63,6 +63,8 @@ pub struct PrometheusConfig {
 pub(crate) struct PromQuery {
     /// The metric's name, or a change's description. `{label}` stands for that label's value.
     pub(crate) name: String,
+    /// What a report calls its series, such as "Sessions waiting for a lock". The default is its name.
+    pub(crate) title: Option<String>,
     /// The query. `$selector`, `$step` and `$rate` are filled in.
     pub(crate) promql: String,
     /// What its result is. The default is `series`.

@@ -9,7 +9,7 @@ use regex::Regex;
 use serde::Deserialize;
 
 use super::{Config, Pattern, PromQuery, RollUp};
-use crate::record::{Signal, Unit, Unnamed};
+use crate::record::{Series, Signal, Unit, Unnamed};
 
 /// The direction in which a metric's move is harmful.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -207,6 +207,11 @@ impl Rules<'_> {
     pub(crate) fn leaves_out(self, name: &str) -> bool {
         let applies = |rule: &&MetricRule| covers(&rule.pattern, rule.unless.as_ref(), &[&words(name), name]);
         self.0.metric_rule.iter().find(applies).is_some_and(|rule| rule.ignore)
+    }
+
+    /// What a report calls a metric, if its query says.
+    pub(crate) fn title(self, name: &str) -> Option<String> {
+        self.stated(Series::stem(name))?.title.clone()
     }
 
     /// The query of a product or of the team's that a metric comes from.

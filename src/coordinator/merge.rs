@@ -86,7 +86,10 @@ fn conflict(primary: &ForkRecord, other: &ForkRecord, check: DecidingCheck) -> O
         ConflictTopic::Component => format!("On both {ours} and {theirs}: {}", check(our_type)),
         _ => format!("On {ours}: {} On {theirs}: {}", check(our_type), check(their_type)),
     };
-    Some(ConflictRecord { notes: format!("{how} If both hold, start with the one that began first."), ..conflict })
+    Some(ConflictRecord {
+        notes: format!("{how} If that is true of both, start with the one that began first."),
+        ..conflict
+    })
 }
 
 fn without_cause(report: &Report) -> (Outcome, Option<String>) {

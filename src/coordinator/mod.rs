@@ -1,4 +1,6 @@
 //! Seeds the forks, runs them side by side, and merges the survivors.
+//!
+//! It starts tasks, and has no input or output of its own.
 
 mod fallback;
 mod forks;

@@ -8,9 +8,9 @@ use tracing::Instrument;
 
 use super::forks::panic_message;
 use crate::{
-    ask::corpus::topic,
     cause,
     config::{Budget, Config, Hypothesis, HypothesisMode, Redactor},
+    corpus::topic,
     detect::Analysis,
     executor::{Executor, Ledger},
     reasoner::Task,

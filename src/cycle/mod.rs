@@ -1,5 +1,7 @@
 //! One cycle: read, survey, follow each incident, diagnose. The schedule, an alert, the CLI, `eval` and `backtest` all
 //! run it. They differ in what they remember from the cycle before.
+//!
+//! It reads only through a source.
 
 mod recall;
 
@@ -127,6 +129,7 @@ async fn read(
     };
     let reading = compute(engine, memory, take_in).await;
     report.notes = reading.telemetry.notes.clone();
+    report.unread = reading.telemetry.unread.clone();
     report.blind_spots = reading.telemetry.blind_spots.clone();
     match (reading.end, reading.lapses.first()) {
         (None, _) => Err(SourceError::Blind(NO_DATA.into())),

@@ -1,4 +1,4 @@
-//! Finds what is wrong, and since when. It is pure, and it blames nobody.
+//! Finds what is wrong, and since when. It ranks no cause.
 //!
 //! Start with `judge`, which is the whole flow:
 //!
@@ -8,6 +8,8 @@
 //! 4. `weight` says how much each finding matters, and the `analysis` hands them all to the forks.
 //!
 //! In later cycles, `follow` tells whether the fault of an incident still shows.
+//!
+//! It is pure.
 
 mod analysis;
 mod blips;

@@ -146,3 +146,15 @@ fn mean(points: &[(i64, f64)], times: std::ops::Range<i64>) -> f64 {
     let values: Vec<f64> = points.iter().filter(|(time, _)| times.contains(time)).map(|(_, value)| *value).collect();
     values.iter().sum::<f64>() / values.len().max(1) as f64
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_series_is_thinned_and_keeps_its_spike() {
+        let points: Points = (0..5000).map(|n| (n * 1000, if n == 1234 { 90.0 } else { 10.0 })).collect();
+        let kept = thinned(&points, 10.0);
+        assert!((POINTS / 2..=POINTS).contains(&kept.len()) && kept.contains(&(1_234_000, 90.0)));
+    }
+}

@@ -5,7 +5,7 @@ use crate::{
     cause,
     cause::incidents,
     config::Config,
-    record::{Alert, AnomalyType, Change, LogLine, Series, Telemetry, Tracking},
+    record::{Alert, AnomalyType, Change, LogLine, Series, Signal, Telemetry, Tracking, Window},
 };
 
 const START: i64 = 1_780_000_000;
@@ -217,11 +217,111 @@ fn a_fault_is_over_once_its_resource_has_room_again() {
         let opening = anomalous(of([cpu(100.0)]));
         let tracking = Tracking {
             onset: Some(minute(40)),
-            gauges: opening.gauges(&incidents::causes(&opening)),
+            gauges: opening.gauges(&incidents::causes(&opening), &Default::default()),
             ..Tracking::default()
         };
         let (telemetry, config) = (of([cpu(level)]), Config::default());
         let meter = Meter::of_incident(&telemetry, &tracking, telemetry.end().unwrap(), &config);
         assert_eq!(meter.presence(&tracking).shows(), lasts);
     }
+}
+
+/// Compared before and after minute 40.
+fn compared(telemetry: Telemetry) -> Analysis {
+    compare(telemetry, Window { onset: minute(40), end: minute(59) }, &Config::default())
+}
+
+/// The weight of the weightiest finding of a signal in a log of `a`, whose lines come every ten seconds.
+fn weight_in_log(signal: Signal, text: impl Fn(i64) -> Option<String>) -> f64 {
+    let line = |n: i64| Some(LogLine::new(Timestamp::from_second(START + n * 10).unwrap(), &text(n)?));
+    let logs = [("a".into(), (0..360).filter_map(line).collect())].into();
+    let analysis = compared(Telemetry { logs, ..of([step("a_cpu", 30.0, 30.0)]) });
+    analysis.moved("a").filter(|finding| finding.signal == signal).map(|finding| finding.weight).fold(0.0, f64::max)
+}
+
+#[test]
+fn an_order_is_known_only_beyond_two_steps_of_the_data() {
+    let analysis = compared(of([step("a_cpu", 30.0, 90.0)]));
+    let at = |component, n| (component, minute(n).as_millisecond());
+    let signs = [50, 42, 38, 30].map(|n| analysis.delay(at("a", n), at("b", 40)).signum());
+    assert_eq!(signs, [1, 0, 0, -1]);
+}
+
+#[test]
+fn a_plain_leap_counts_even_in_four_points() {
+    let short = Series::new("a", "latency", (0..4).map(|n| (minute(n), if n < 2 { 10.0 } else { 900.0 })));
+    assert_eq!(anomalous(of([short])).window.onset, minute(2));
+}
+
+#[test]
+fn a_slight_rise_before_a_fault_is_not_its_onset() {
+    let latency = series("a_latency", |n| [100.0, 100.0, 100.0, 101.0, 900.0, 900.0][n as usize / 10]);
+    assert_eq!(anomalous(of([latency])).window.onset, minute(40));
+}
+
+#[test]
+fn a_series_of_unknown_meaning_must_move_for_minutes() {
+    let moved_for = |points: i64| {
+        let point = |n: i64| {
+            (
+                Timestamp::from_second(START + n * 20).unwrap(),
+                if (120..120 + points).contains(&n) { 900.0 } else { 10.0 },
+            )
+        };
+        run(of([Series::new("a", "zork", (0..180).map(point))]))
+    };
+    assert!(matches!(moved_for(5), Detection::Healthy(_)));
+    assert!(matches!(moved_for(20), Detection::Anomalous(_)));
+}
+
+#[test]
+fn a_percentage_that_overshoots_a_little_still_has_its_limit() {
+    let is_full = |level| {
+        let analysis = compared(of([series("a_cpu-percent", |n| if n < 40 { 20.0 } else { level })]));
+        analysis.compared("a")[0].levels().unwrap().is_full()
+    };
+    assert_eq!([103.0, 300.0].map(is_full), [true, false]);
+}
+
+#[test]
+fn a_stray_value_is_judged_by_its_own_series() {
+    let highest_kept = |usual: f64, leap: f64| {
+        let mut telemetry = of([series("a_errors", |n| if n == 50 { leap } else { usual })]);
+        tidy(&mut telemetry, &Config::default());
+        telemetry.series[0].points().map(|(_, value)| value).fold(0.0, f64::max)
+    };
+    assert_eq!(highest_kept(1.0, 1e9), 1.0);
+    assert_eq!(highest_kept(0.0, 1e9), 1e9);
+}
+
+#[test]
+fn a_line_has_vanished_only_if_it_was_still_logged_near_the_onset() {
+    let logged_until = |last: i64| {
+        weight_in_log(Signal::Errors, |n| {
+            Some(if n % 2 == 0 && n < last { "INFO order stored" } else { "INFO request began" }.into())
+        })
+    };
+    assert!(logged_until(240) > 0.2);
+    assert!(logged_until(80) < 0.1);
+}
+
+#[test]
+fn a_stop_weighs_more_if_nothing_is_logged_after_it() {
+    let stop = |goes_on: bool| {
+        weight_in_log(Signal::Availability, |n| match n {
+            250 => Some("INFO got SIGTERM".into()),
+            _ => (n < 250 || goes_on).then(|| "INFO served".into()),
+        })
+    };
+    assert!(stop(false) > stop(true) && stop(true) > 0.0);
+}
+
+#[test]
+fn of_two_durations_that_grow_as_many_times_the_one_that_loses_more_weighs_more() {
+    let grown_from = |usual: i64| {
+        weight_in_log(Signal::Latency, |n| {
+            Some(format!("INFO served in {} ms", if n < 240 { usual } else { 10 * usual }))
+        })
+    };
+    assert!(grown_from(300) > 1.05 * grown_from(3), "{} {}", grown_from(300), grown_from(3));
 }

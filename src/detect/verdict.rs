@@ -51,7 +51,7 @@ impl Survey<'_> {
         let amounts = self.amounts_of_data();
         if !amounts.is_empty() {
             let [first, last] = [data.first, data.last].map(timestamp);
-            checks.push(format!("nothing left its usual range in {}, from {first} to {last}", listed(amounts)));
+            checks.push(format!("nothing left its usual range in {}, from {first:.0} to {last:.0}", listed(amounts)));
         }
         match Objects::of(self.telemetry).remark() {
             Some(remark) => format!("{}. {}", listed(checks), remark.trim_end_matches('.')),

@@ -1,15 +1,12 @@
 //! The next steps of a report, quoted from the team's documents and the runbooks.
 
 use crate::{
-    ask::corpus,
     cause::reason,
+    corpus,
     detect::Analysis,
     engine::Engine,
     pool,
-    record::{
-        Advice, Cause, Document, Evidence, ForkRecord, ProbeStatus, Report, SourceId, SourceRecord, Tool,
-        cluster::CONFIRM,
-    },
+    record::{Advice, Cause, Document, Evidence, ForkRecord, ProbeStatus, Report, SourceId, SourceRecord, Tool},
 };
 
 /// Finds the steps for the verdict and, where forks disagree, for each side that an operator may choose.
@@ -85,9 +82,8 @@ fn command_for_object(fork: &ForkRecord, report: &Report) -> Option<Evidence> {
     let own =
         |source: &&SourceRecord| source.document.tool_name == Tool::Cluster && source.document.is_about(component);
     cited_by(Some(fork), report).filter(own).find_map(|source| {
-        // A stored report keeps only the text of a document, and its advice may be made again after a decision.
-        let line = source.document.raw_output.lines().last().filter(|line| line.starts_with(CONFIRM))?;
-        Some(Evidence::new(source.source_id.clone(), line))
+        let step = source.document.finding()?.fault()?.confirmation();
+        Some(Evidence::new(source.source_id.clone(), step))
     })
 }
 

@@ -1,4 +1,6 @@
 //! From a baseline to a verified report: hypothesize, fork, merge, advise, verify.
+//!
+//! It has no input or output of its own.
 
 mod advice;
 mod reason;
@@ -8,10 +10,11 @@ use std::sync::Arc;
 
 pub(crate) use self::advice::replace_advice;
 use crate::{
-    ask::{board::Board, corpus},
+    board::Board,
     cause,
     cause::{Contest, again},
     coordinator::{Seeds, fallback, merge, run_forks},
+    corpus,
     detect::Analysis,
     engine::Engine,
     executor::ForkResult,
@@ -131,6 +134,7 @@ fn describe(report: &mut Report, analysis: &Analysis) {
     report.affected_components = analysis.affected_components();
     report.alerts.clone_from(&analysis.telemetry.alerts);
     report.notes.clone_from(&analysis.telemetry.notes);
+    report.unread.clone_from(&analysis.telemetry.unread);
     report.blind_spots.clone_from(&analysis.telemetry.blind_spots);
 }
 

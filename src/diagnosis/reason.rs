@@ -66,7 +66,7 @@ fn quoted(gist: &str) -> String {
             r"^(?:\[[A-Z] [^\]]*\] |\w{3} +\d+ [\d:]+ \S+ \S+: (?:\[[\d. ]+\] )?|\[\d+\] |\(combined from similar events\): )",
         )
     });
-    let gist = PREAMBLE.replace(&without_timestamp(gist), "").trim_end_matches('.').replace('`', "'");
+    let gist = PREAMBLE.replace(&without_timestamp(gist), "").trim_start().trim_end_matches('.').replace('`', "'");
     let known = Reason::in_text(&gist).filter(|_| gist.len() > QUOTED_BYTES);
     let Some((_, place)) = known else { return shortened(&gist, QUOTED_BYTES) };
     let earliest = gist.ceil_char_boundary(place.start.saturating_sub(QUOTED_BYTES / 3));

@@ -1,4 +1,6 @@
 //! Scores diagnoses of labelled incidents. A label is read here, and never reaches a cycle.
+//!
+//! It reads folders.
 
 mod figures;
 mod fit;

@@ -1,4 +1,6 @@
 //! One fork's work: plan, check the DAG, run its waves, synthesize, and let through only what the evidence bears out.
+//!
+//! It asks only through a probe or a reasoner.
 
 mod guard;
 mod ledger;

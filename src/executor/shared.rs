@@ -10,9 +10,10 @@ use serde_json::json;
 
 use super::ledger::Ledger;
 use crate::{
-    ask::{board::Board, corpus::Corpus},
     blackboard::Blackboard,
+    board::Board,
     config::{Budget, Config, Redactor},
+    corpus::Corpus,
     probe::Toolbox,
     reasoner::{Meter, Reasoner, ReasonerError, Tokens},
     record::{StepKind, Usage},

@@ -1,4 +1,6 @@
 //! What every HTTP client here needs: a bounded body, and errors and URLs that show no secret.
+//!
+//! It touches the network.
 
 mod retry;
 mod tunnel;

@@ -69,7 +69,7 @@ pub(super) fn follow_decisions(incident: &mut Incident) {
     follow(&mut incident.report, &incident.decisions);
     incident.needs_decision = incident.report.unresolved_conflicts().next().is_some();
     incident.component = incident.report.root_cause.as_ref().map(|cause| cause.component.clone());
-    incident.summary = match incident.decisions.last().filter(|decision| decision.cause().is_some()) {
+    incident.summary = match incident.decisions.last().filter(|decision| decision.cause.clone().is_some()) {
         Some(decision) => format!("{}, decided by {}", capitalized(&decision.chosen), decision.signature.by),
         None => summary_of(&incident.report),
     };
@@ -89,7 +89,7 @@ pub(crate) fn replay_decisions(report: &mut Report, decisions: &[Decision]) {
     let Some(last) = decisions.last() else { return };
     let decided = format!("{} decided for {}, not {}.", last.signature.by, last.chosen, last.rejected);
     // "Neither" needs no evidence: it leaves the incident with no cause.
-    if last.cause().is_none() || bears_out(report, decisions) {
+    if last.cause.clone().is_none() || bears_out(report, decisions) {
         follow(report, decisions);
         report.notes.push(format!("{decided} {}", last.signature.note).trim_end().to_owned());
     } else {

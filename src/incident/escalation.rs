@@ -179,7 +179,7 @@ impl<'a> Telling<'a> {
             let own = if receiver.is_pager() {
                 // A page that is never resolved stays open for ever, so no filter applies.
                 let resolve = |page: Page| Notification { to_pages: vec![page], ..notification() };
-                pages::pages_of(&self.incident, &name).into_iter().map(resolve).collect()
+                pages::pages_of(self.incident, &name).into_iter().map(resolve).collect()
             } else if self.incident.tracking.told.audience.contains(&name) && listens_to(receiver, Event::Resolved) {
                 vec![notification()]
             } else {
@@ -212,7 +212,7 @@ impl<'a> Telling<'a> {
         news: &[String],
     ) -> Vec<Notification> {
         let name = receiver.name();
-        let to_pages = Vec::from_iter(receiver.is_pager().then(|| pages::page_for(&mut self.incident, &name, new)));
+        let to_pages = Vec::from_iter(receiver.is_pager().then(|| pages::page_for(self.incident, &name, new)));
         let parts = by_kinds(new);
         self.note_as_told(&name, new);
 

@@ -100,7 +100,7 @@ impl Memory {
         let end = reading.end?;
         let scope = self.scope(&self.incidents[at]);
         let incident = &mut self.incidents[at];
-        // An earlier release stored no levels for its signs.
+        // Its signs have not been measured yet.
         if incident.tracking.signs.is_none() {
             learning::learn(incident, &scope.analysis(&incident.tracking, reading, config));
         }
@@ -202,5 +202,21 @@ fn is_due(incident: &Incident, inputs: &Diagnosed, seen: &Presence) -> bool {
         Outcome::Failed => true,
         Outcome::Diagnosed => is_live && has_more,
         _ => (is_live && has_new_data) || ((is_live || incident.alerts_firing > 0) && has_more),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_incident_with_no_cause_is_diagnosed_again_for_a_new_alert_though_its_data_is_calm() {
+        let now = Timestamp::UNIX_EPOCH;
+        let inputs = |alerts| Diagnosed { at: now, data_end: now, alerts, changes: 0 };
+        let mut incident = lifecycle::open("shop", crate::record::IncidentKind::Fault, now);
+        incident.report.outcome = Outcome::Inconclusive;
+        incident.alerts_firing = 1;
+        incident.tracking.diagnosed = Some(inputs(1));
+        assert_eq!([1, 2].map(|alerts| is_due(&incident, &inputs(alerts), &Presence::default())), [false, true]);
     }
 }

@@ -19,14 +19,15 @@ pub(super) fn learn(incident: &mut Incident, analysis: &Analysis) {
         return;
     }
     learn_extent(tracking, analysis, &causes);
-    for gauge in analysis.gauges(&causes) {
+    let reached = incidents::reach(analysis, &causes);
+    for gauge in analysis.gauges(&causes, &reached) {
         tracking.components.insert(gauge.component.clone());
         if !tracking.gauges.iter().any(|known| known.name == gauge.name) {
             tracking.retired.remove(&key_of(&gauge.component, &gauge.metric));
             tracking.gauges.push(gauge);
         }
     }
-    for sign in analysis.signs(&causes) {
+    for sign in analysis.signs(&causes, &reached) {
         tracking.add_sign(sign);
     }
     for watch in analysis.watches(&tracking.components) {

@@ -1,4 +1,4 @@
-//! The life of an incident: which fault is which, when it is over, and who is told what. Pure.
+//! The life of an incident: which fault is which, when it is over, and who is told what.
 //!
 //! A cycle takes a `reading` into the target's `memory`. `opening` and `alerts` sort what is new into incidents, and
 //! `follow` moves each on through its `lifecycle`, by what `learning` has taught it. `troubles` does so for those of
@@ -6,6 +6,8 @@
 //!
 //! `escalation` then writes the messages. It tells each alert to its `receivers` whichever incident has it, and
 //! whatever is known of that. The `news` of the incident goes with it, and `pages` decides whether a pager rings.
+//!
+//! It is pure.
 
 mod alerts;
 pub(crate) mod decision;

@@ -9,7 +9,7 @@ use crate::{
 pub(super) fn bears_out(report: &Report, decisions: &[Decision]) -> bool {
     let Some(last) = decisions.last() else { return true };
     let standing = standing_sides(report, decisions);
-    last.cause().map_or(!standing.is_empty(), |chosen| standing.contains(&chosen))
+    last.cause.clone().map_or(!standing.is_empty(), |chosen| standing.contains(&chosen))
 }
 
 /// Makes the conflicts, the root cause, its confidence and its steps those of the side that stands.
@@ -18,7 +18,8 @@ pub(super) fn follow(report: &mut Report, decisions: &[Decision]) {
         return;
     }
     let standing = standing_sides(report, decisions);
-    let chosen = decisions.last().and_then(Decision::cause).filter(|chosen| standing.contains(chosen));
+    let chosen =
+        decisions.last().and_then(|decision| decision.cause.clone()).filter(|chosen| standing.contains(chosen));
     let leader = chosen.clone().or_else(|| standing.first().cloned());
     let is_open = |side: &Cause| standing.len() > 1 && standing.contains(side) && Some(side) != chosen.as_ref();
     let is_leader = |side: &Cause| Some(side) == leader.as_ref();

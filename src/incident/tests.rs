@@ -5,8 +5,12 @@ use super::{
     world::{FAULT, Lapse, World, signature, time},
     *,
 };
-use crate::record::{
-    AnomalyType, Event::*, Incident, IncidentStatus, KnownNoise, Mark, Resolution, Severity, Side, Silence,
+use crate::{
+    config::Config,
+    record::{
+        AnomalyType, Event::*, Incident, IncidentKind, IncidentStatus, KnownNoise, Mark, Report, Resolution, Severity,
+        Side, Silence,
+    },
 };
 
 /// How many times its usual level a series has at a minute.
@@ -325,4 +329,97 @@ async fn known_noise_opens_nothing_until_it_is_clearly_worse_and_hides_nothing_e
     assert_eq!(world.summaries(), ["Memory pressure on smtp"]);
     world.until(FAULT + 305).await;
     assert_eq!(world.summaries(), ["CPU saturation on cart"]);
+}
+
+#[tokio::test]
+async fn closed_harm_that_grows_by_over_a_half_opens_an_incident() {
+    let mut world = World::new("", |series, minute| match series {
+        "cart_latency" if minute >= FAULT + 20 => 4.5,
+        "cart_latency" if minute >= FAULT => 3.0,
+        _ => 1.0,
+    });
+    world.until(FAULT + 10).await;
+    world.close();
+    assert_eq!(world.until(FAULT + 19).await, []);
+    assert_eq!(world.until(FAULT + 26).await, [Opened]);
+}
+
+#[tokio::test]
+async fn reopening_an_incident_forgets_that_it_was_closed() {
+    let mut world = World::new("", CART);
+    world.until(FAULT + 5).await;
+    let id = world.memory.incidents[0].id.clone();
+    world.memory.close(&id, signature());
+    let closed = world.memory.incidents.remove(0);
+    assert!(world.memory.reopen(closed, time(FAULT + 6)) && world.memory.ended.is_empty());
+}
+
+#[tokio::test]
+async fn an_alert_with_no_cause_takes_a_fault_that_shows_soon_after_and_no_later_one() {
+    for (minutes_early, incidents) in [(8, 1), (40, 2)] {
+        let mut world = World::new("", CART);
+        world.minute = FAULT - minutes_early;
+        world.alert("cart", Severity::High);
+        world.until(FAULT + 6).await;
+        assert_eq!(world.memory.incidents.len(), incidents, "{:?}", world.summaries());
+    }
+}
+
+#[tokio::test]
+async fn a_silence_of_one_incident_holds_more_of_its_alert() {
+    let mut world = World::new("", CART);
+    world.alert("web", Severity::High);
+    world.until(FAULT + 5).await;
+    world.silences.push(Silence {
+        id: "quiet".into(),
+        target: None,
+        incident_id: Some(world.memory.incidents[0].id.clone()),
+        labels: Default::default(),
+        ends_at: time(FAULT + 60),
+        signature: signature(),
+    });
+    world.alert("web", Severity::High);
+    assert_eq!(world.until(FAULT + 8).await, []);
+}
+
+#[test]
+fn a_closed_trouble_of_its_own_hides_neither_another_nor_a_worse_one() {
+    let open_after = |troubles: &[(&str, usize)]| {
+        let (mut memory, config) = (Memory::default(), Config::default());
+        let keep = |memory: &mut Memory, troubles: &[(&str, usize)]| {
+            let trouble =
+                |&(key, degree): &(&str, usize)| Trouble { key: key.into(), degree, report: Report::default() };
+            memory.keep_troubles(
+                IncidentKind::Undelivered,
+                troubles.iter().map(trouble).collect(),
+                &config,
+                time(FAULT),
+            );
+        };
+        keep(&mut memory, &[("pager", 1)]);
+        memory.close(&memory.incidents[0].id.clone(), signature());
+        memory.forget_what_is_over();
+        keep(&mut memory, troubles);
+        Vec::from_iter(memory.incidents.into_iter().map(|incident| incident.tracking.trouble))
+    };
+    assert_eq!(open_after(&[("pager", 1), ("chat", 1)]), ["chat"]);
+    assert_eq!(open_after(&[("pager", 2)]), ["pager"]);
+}
+
+#[test]
+fn a_failure_is_told_once_whatever_its_reason() {
+    let mut incident = lifecycle::open("shop", IncidentKind::Fault, time(FAULT));
+    incident.tracking.told.events = 1;
+    let mut fail = |reason: &str| {
+        lifecycle::take_report(&mut incident, Report { reason: Some(reason.into()), ..Report::default() });
+        news::take(&mut incident, &Config::default(), time(FAULT)).events
+    };
+    assert_eq!([fail("a time-out"), fail("a refusal")], [vec![Failed], vec![]]);
+}
+
+#[test]
+fn a_fault_unfolds_in_its_first_minutes_and_not_after_an_hour() {
+    let mut incident = lifecycle::open("shop", IncidentKind::Fault, time(FAULT));
+    incident.tracking.onset = Some(time(FAULT));
+    assert_eq!([2, 60].map(|minutes| worsening::is_unfolding(&incident, time(FAULT + minutes))), [true, false]);
 }

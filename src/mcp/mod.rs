@@ -1,4 +1,6 @@
 //! forkdx's commands as MCP tools. They reach only the configured targets and the folders that the server was given.
+//!
+//! It touches standard input and output.
 
 mod brief;
 mod results;
@@ -20,7 +22,7 @@ use serde_json::{Value, from_value, json};
 
 pub(crate) use self::results::Results;
 use crate::{
-    ask::board::Board,
+    board::Board,
     client::Client,
     config::Redactor,
     cycle::run_cycle,

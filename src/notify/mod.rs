@@ -1,4 +1,6 @@
 //! Sends one notification to one receiver, and says what to do if that fails.
+//!
+//! It touches the network.
 
 mod buttons;
 mod email;

@@ -7,7 +7,8 @@ use super::{
     traces::traces,
 };
 use crate::{
-    ask::{corpus, corpus::Corpus},
+    corpus,
+    corpus::Corpus,
     detect::Analysis,
     pool,
     record::{Document, Probe, Tool},

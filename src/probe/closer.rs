@@ -77,9 +77,11 @@ fn parts(analysis: &Analysis, component: &str) -> Option<Document> {
             .filter(|finding| Series::stem(&finding.name) == Series::stem(&lead.name));
         let (moved, calm): (Vec<&Finding>, Vec<&Finding>) =
             all.partition(|finding| finding.weight >= TELLING * lead.weight);
-        let spared = calm.first().filter(|_| moved.len() <= PARTS_NAMED)?;
+        // A series with an empty label is no part that anybody knows.
+        let is_named = |finding: &&&Finding| part(finding).is_some_and(|part| !part.ends_with(' '));
+        let spared = calm.iter().find(is_named).filter(|_| moved.len() <= PARTS_NAMED)?;
         let sentence = format!(
-            "On {component} it shows for {}, and not for {}",
+            "On {component}, it affects {} but not {}",
             listed(moved.iter().filter_map(|finding| part(finding))),
             part(spared)?
         );

@@ -98,7 +98,7 @@ fn of_data(telemetry: &Telemetry, tool: Tool, component: &str, window: Window) -
             calls.map(|(caller, callee)| format!("{caller} {callee}")).collect()
         }
         Tool::Cluster => {
-            Vec::from_iter(telemetry.cluster.iter().map(|cluster| digest(source::cluster_as_json(&cluster))))
+            Vec::from_iter(telemetry.cluster.iter().map(|cluster| digest(source::cluster_as_json(cluster))))
         }
         Tool::Corpus | Tool::Report | Tool::External | Tool::Other => Vec::new(),
     };

@@ -5,8 +5,9 @@ use super::{
     document::{SHOWN, blind, found, in_units, second, wanted},
 };
 use crate::{
+    config::Rules,
     detect::Analysis,
-    record::{Content, Detail, Document, Finding, ProbeStatus, Query, Signal, Tool, figures},
+    record::{Called, Content, Detail, Document, Finding, ProbeStatus, Query, Series, Signal, Tool, figures},
     text::listed,
 };
 
@@ -46,9 +47,17 @@ fn of_moved_signal(analysis: &Analysis, mut group: Vec<&Finding>) -> Document {
         truncated: group.len() > SHOWN,
         digest: Some(digest(analysis, shown)),
         queries: queries(analysis, shown),
+        called: called(analysis, group[0]),
         by_line: shown.iter().copied().cloned().collect(),
         ..found(Tool::Metrics, group[0], lines(shown))
     }
+}
+
+fn called(analysis: &Analysis, finding: &Finding) -> Option<Called> {
+    let series = analysis.series_of(finding)?;
+    let title = Rules(&analysis.config).title(&series.metric)?;
+    let is_per_second = Series::stem(&series.metric).ends_with("per-second");
+    Some(Called { title, seen_by: series.caller.clone(), is_per_second })
 }
 
 /// It counts all the series, and shows one of each signal.

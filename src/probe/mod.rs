@@ -1,4 +1,6 @@
 //! Answers probes from the baseline. This is the only code that writes a telemetry source's `raw_output`.
+//!
+//! It may go back to a source.
 
 mod answer;
 mod calls;

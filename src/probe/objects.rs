@@ -3,7 +3,7 @@
 use super::document::{SHOWN, blind, found};
 use crate::{
     detect::Analysis,
-    record::{Content, Document, ProbeStatus, Signal, Tool, cluster::CONFIRM},
+    record::{Content, Document, ProbeStatus, Signal, Tool},
 };
 
 /// A document for each fault: its reason, its facts on a line each, and then the command that shows them.
@@ -15,7 +15,7 @@ pub(super) fn objects(analysis: &Analysis, component: &str) -> Vec<Document> {
         ..found(
             Tool::Cluster,
             finding,
-            format!("{} on {component}\n{}\n{CONFIRM}`{}`", fault.reason, fault.facts.join("\n"), fault.command),
+            format!("{} on {component}\n{}\n{}", fault.reason, fault.facts.join("\n"), fault.confirmation()),
         )
     });
     let state = analysis.telemetry.examined.as_ref().and_then(|examined| examined.components.get(component));

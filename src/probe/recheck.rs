@@ -2,8 +2,8 @@
 
 use super::digest::{Digests, listed_series, of_series};
 use crate::{
-    ask::corpus::Corpus,
     config::Config,
+    corpus::Corpus,
     detect::tidy,
     record::{Answer, Claim, Document, ProbeStatus, Report, Series, SourceId, SourceRecord, Telemetry, Tool},
     source::mask,

@@ -1,4 +1,6 @@
 //! The three steps of thinking that an executor asks for. Every check on their results sits outside them.
+//!
+//! It touches only the model's server and its recordings.
 
 pub(crate) mod dag;
 mod meter;

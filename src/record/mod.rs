@@ -1,4 +1,9 @@
-//! What a cycle reads and writes, and the rules that make a report trustworthy. Everything here is pure.
+//! What a cycle reads and writes, and the rules that make a report trustworthy.
+//!
+//! `telemetry` and `cluster` are what is read, and `analysis` what is made of it. `report` and `incident` are what is
+//! stored, and `verify` checks a report.
+//!
+//! It is pure.
 
 mod analysis;
 pub(crate) mod cluster;
@@ -25,9 +30,9 @@ pub(crate) use incident::{
     verdict::{Decision, Feedback, Signature, standing_sides},
 };
 pub(crate) use report::{
-    ANALYSIS, NOT_READ, SCHEMA_VERSION,
+    ANALYSIS, SCHEMA_VERSION,
     cause::Cause,
-    evidence::Content,
+    evidence::{Called, Content},
     id::{cycle_id, digest},
     picture::{Advice, Chart, Picture, Points},
     trace::{StepKind, Trace, TraceStep},

@@ -13,7 +13,13 @@ pub(super) fn lines(report: &Report) -> Vec<String> {
     if report.forks.is_empty() {
         return Vec::new();
     }
-    [scores(report), Some(endings(report)), Some(usage(&report.usage)), tokens(report)].into_iter().flatten().collect()
+    let lines = [scores(report), Some(endings(report)), untested(report), Some(usage(&report.usage)), tokens(report)];
+    lines.into_iter().flatten().collect()
+}
+
+fn untested(report: &Report) -> Option<String> {
+    let untested = &report.untested_hypotheses;
+    (!untested.is_empty()).then(|| format!("Not tested: {}.", untested.join("; ")))
 }
 
 /// What a model cost is the one counter that everyone sees.

@@ -1,4 +1,6 @@
 //! Reports for people. Text from telemetry stays text in each format.
+//!
+//! It is pure.
 
 mod answer;
 mod claims;

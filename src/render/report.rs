@@ -8,7 +8,7 @@ use super::{
     words::{dropped_statements, fallback, length_of_time},
 };
 use crate::{
-    record::{Claim, ForkRecord, ForkStatus, OtherFault, Report, SimilarIncident},
+    record::{Claim, Confidence, ForkRecord, ForkStatus, OtherFault, Report, SimilarIncident},
     text::{capitalized, counted},
 };
 
@@ -150,10 +150,16 @@ fn unsettled(report: &Report) -> Vec<Item<'_>> {
             None => fork.reasoning.clone(),
         });
     }
-    if !report.untested_hypotheses.is_empty() {
-        lines.push(format!("No fork left for: {}.", report.untested_hypotheses.join("; ")));
+    // They had the least support, so they matter only while the answer is in doubt.
+    let is_sure = report.root_cause.as_ref().is_some_and(|cause| cause.confidence == Confidence::High);
+    if !report.untested_hypotheses.is_empty() && !is_sure {
+        lines.push(format!("With more forks, forkdx would test {}.", hypotheses(report.untested_hypotheses.len())));
     }
     lines.into_iter().map(Item::plain).collect()
+}
+
+fn hypotheses(count: usize) -> String {
+    if count == 1 { "one more hypothesis".into() } else { format!("{count} more hypotheses") }
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -57,10 +57,10 @@ fn what_began(documents: Vec<&Document>) -> String {
     for document in documents {
         match (document.tool_name, &document.names, document.signal) {
             (Tool::Changes, ..) => events.push("a change was made".to_owned()),
-            (Tool::Cluster, ..) => events.push("its fault in the cluster began".to_owned()),
-            (_, Some(callee), _) => events.push(format!("complaints of {callee} began")),
+            (Tool::Cluster, ..) => events.push("a Kubernetes fault began".to_owned()),
+            (_, Some(callee), _) => events.push(format!("began to log errors about {callee}")),
             (Tool::Logs, ..) => events.push("its log changed".to_owned()),
-            (_, _, None | Some(Signal::Other)) => moved.push("a series"),
+            (_, _, None | Some(Signal::Other)) => moved.push("a metric"),
             (_, _, Some(signal)) => moved.push(signal.noun()),
         }
     }

@@ -1,4 +1,9 @@
 //! `forkdx serve`: takes alerts, runs cycles as jobs, and delivers the outbox.
+//!
+//! Requests come in by `http`. `intake` stores alerts and changes, `jobs` runs the cycles, and `delivery` sends what they
+//! put into the outbox. `operator` has the steps that people take. All of them share one `state`.
+//!
+//! It touches the network and, through the store, the database.
 
 mod clock;
 mod delivery;

@@ -1,4 +1,4 @@
-//! What all parts of the running service share. Each of the other files adds the methods of one topic to `Service`.
+//! What all parts of the running service share. Each file of the service adds the methods of one topic to `Service`.
 
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 

@@ -54,6 +54,7 @@ fn texts(telemetry: &mut Telemetry) -> Vec<&mut String> {
         texts.extend([&mut condition.component, &mut condition.text]);
     }
     texts.extend(&mut telemetry.notes);
+    texts.extend(&mut telemetry.unread);
     texts.extend(&mut telemetry.blind_spots);
     texts.extend(&mut telemetry.lost_sources);
     texts

@@ -1,4 +1,6 @@
-//! Where telemetry and documents come from.
+//! Reads telemetry, from files and from live servers.
+//!
+//! It touches files and the network, and judges nothing.
 
 mod alertmanager;
 mod deploys;

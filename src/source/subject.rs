@@ -5,13 +5,15 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::pattern::regex;
-use crate::{config::Config, record::Labels, text::letters};
+use crate::{
+    config::{Config, NAMES},
+    record::Labels,
+    text::letters,
+};
 
 /// The component of data that names none.
 pub(super) const UNNAMED: &str = "system";
 
-/// These report on other things, so the `job`, `service` and often the `pod` of their alerts name only themselves.
-const EXPORTERS: [&str; 5] = ["kube-state-metrics", "kubelet", "cadvisor", "node-exporter", "node_exporter"];
 /// The labels in which they name an object, in order of preference.
 const OBJECTS: [&str; 11] = [
     "deployment",
@@ -153,7 +155,7 @@ pub(super) fn subject_of_alert(labels: &Labels, config: &Config) -> Option<Strin
 }
 
 fn is_exporter(name: &str) -> bool {
-    EXPORTERS.iter().any(|exporter| name.contains(exporter))
+    NAMES.exporters.iter().any(|exporter| name.contains(exporter))
 }
 
 fn machine(labels: &Labels) -> Option<String> {

@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::{
     database::Store,
+    format_1,
     json::{decode, encode},
     listing::search_words,
     sql::{Transaction, values},
@@ -15,11 +16,10 @@ const SELECT_INCIDENTS: &str = "SELECT body, report, course, picture FROM incide
 type IncidentRow = (String, String, String, String);
 
 fn incident_from_row((body, report, tracking, picture): IncidentRow) -> Result<Incident> {
-    Ok(Incident {
-        report: Report { picture: decode(&picture)?, ..decode(&report)? },
-        tracking: decode(&tracking)?,
-        ..decode(&body)?
-    })
+    let report = Report { picture: decode(&picture)?, ..decode(&report)? };
+    let mut incident = Incident { report, tracking: decode(&tracking)?, ..decode(&body)? };
+    format_1::upgrade(&mut incident);
+    Ok(incident)
 }
 
 impl Store {

@@ -1,4 +1,6 @@
 //! The service's database, SQLite or PostgreSQL. A commit is on disk before it returns.
+//!
+//! It touches the database.
 
 mod alert_states;
 mod alerts;
@@ -7,6 +9,7 @@ mod commit;
 mod confirmed;
 mod copy;
 mod database;
+mod format_1;
 mod incidents;
 mod json;
 mod listing;

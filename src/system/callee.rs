@@ -6,22 +6,6 @@ use regex::{Captures, Regex};
 
 use crate::config::Pattern;
 
-/// The ports that products listen on unless told otherwise, by a word of the product's name.
-pub(crate) const USUAL_PORTS: [(u16, &str); 12] = [
-    (2181, "zookeeper"),
-    (2379, "etcd"),
-    (3306, "mysql"),
-    (3306, "maria"),
-    (5432, "postgres"),
-    (5672, "rabbit"),
-    (6379, "redis"),
-    (6432, "pgbouncer"),
-    (9092, "kafka"),
-    (9200, "elastic"),
-    (11211, "memcache"),
-    (27017, "mongo"),
-];
-
 /// Nothing answered at all.
 pub(crate) static UNREACHABLE: LazyLock<Regex> = LazyLock::new(|| {
     Pattern::built_in(concat!(

@@ -12,7 +12,7 @@ use crate::{
 pub(crate) struct Coverage {
     /// In the order of their names.
     pub(crate) sights: Vec<Sight>,
-    /// A sentence on the gap, and one on how to close it.
+    /// A sentence on how to close it.
     pub(crate) widest_gap: Option<String>,
 }
 
@@ -43,16 +43,11 @@ impl Coverage {
     pub(crate) fn note(&self) -> Option<String> {
         let count = |aspect: Aspect| self.sights.iter().filter(|sight| sight.seen.contains(&aspect)).count();
         let (seen, unseen): (Vec<Aspect>, Vec<Aspect>) = Aspect::ALL.into_iter().partition(|aspect| count(*aspect) > 0);
-        let mut parts = Vec::new();
-        if !seen.is_empty() {
-            parts.push(format!(
-                "the {}",
-                listed(seen.iter().map(|aspect| format!("{} of {}", aspect.noun(), count(*aspect))))
-            ));
-        }
-        parts.extend(Aspect::none_of(unseen.into_iter()));
         let components = counted(self.sights.len(), "component");
-        Some(format!("Of {components}, forkdx sees {}. {}", parts.join(", and "), self.widest_gap.as_ref()?))
+        let counts = seen.iter().map(|aspect| format!("{} for {}", aspect.noun(), count(*aspect)));
+        let mut parts = Vec::from_iter(Some(listed(counts)).filter(|counts| !counts.is_empty()));
+        parts.extend(Aspect::none_of(unseen.into_iter()));
+        Some(format!("Of {components}, forkdx has {}. {}", parts.join(", and "), self.widest_gap.as_ref()?))
     }
 }
 
@@ -92,20 +87,20 @@ fn worth(aspect: Aspect, sight: &Sight) -> f64 {
 
 fn gap(sight: &Sight, aspect: Aspect) -> String {
     let name = &sight.component;
+    if sight.seen.is_empty() {
+        return format!("It would help most to collect the log of {name}, or metrics of its requests.");
+    }
     let advice = match aspect {
-        _ if sight.seen.is_empty() => "Collect its metrics or its log",
         Aspect::Errors if sight.seen == [Aspect::Resources].into() => {
-            return format!(
-                "The widest gap is {name}, which shows only its resources. If it serves requests, count them."
-            );
+            format!("count the requests of {name}, if it serves any")
         }
-        Aspect::Requests => "Count them, or trace it",
-        Aspect::Errors => "Count its requests by their outcome, or trace it",
-        Aspect::Latency => "Time its requests with a histogram, or trace it",
-        Aspect::Resources => "Collect its CPU and memory",
-        Aspect::Logs => "A log often says why something fails",
+        Aspect::Requests => format!("count the requests of {name}"),
+        Aspect::Errors => format!("count the failed requests of {name}, or to trace it"),
+        Aspect::Latency => format!("time the requests of {name} with a histogram, or to trace it"),
+        Aspect::Resources => format!("collect the CPU and memory use of {name}"),
+        Aspect::Logs => format!("collect the log of {name}"),
     };
-    format!("The widest gap is the {} of {name}. {advice}.", aspect.noun())
+    format!("It would help most to {advice}.")
 }
 
 #[cfg(test)]
@@ -131,8 +126,8 @@ mod tests {
         assert_eq!(coverage.sights[1].to_string(), "cart: latency and resources; no requests, errors or logs");
         assert_eq!(
             coverage.note().unwrap(),
-            "Of 3 components, forkdx sees the requests of 1, errors of 1, latency of 2, resources of 2 and logs of 1. \
-             The widest gap is the errors of cart. Count its requests by their outcome, or trace it."
+            "Of 3 components, forkdx has requests for 1, errors for 1, latency for 2, resources for 2 and logs for 1. \
+             It would help most to count the failed requests of cart, or to trace it."
         );
     }
 }

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
     callee::{
-        CALL_FAILED, LOOKUP_FAILED, NO_SUCH_NAME, UNREACHABLE, USUAL_PORTS, last_address, upstream_in, without_clients,
+        CALL_FAILED, LOOKUP_FAILED, NO_SUCH_NAME, UNREACHABLE, last_address, upstream_in, without_clients,
         without_routes,
     },
     calls::CallGraph,
@@ -15,7 +15,7 @@ use super::{
     products,
 };
 use crate::{
-    config::{Config, Product, Reason, Role, words},
+    config::{Config, NAMES, Product, Reason, Role, words},
     record::{FailedCall, Said, Signal, Telemetry},
     text::letters,
 };
@@ -268,8 +268,8 @@ impl<'a> Directory<'a> {
     }
 
     fn listens_on(&self, name: &str, port: u16) -> bool {
-        let is_usual = |(usual, product): &(u16, &str)| *usual == port && letters(name).contains(product);
-        self.ports.get(name).is_some_and(|own| own.contains(&port)) || USUAL_PORTS.iter().any(is_usual)
+        let is_usual = NAMES.on_port(port).any(|product| letters(name).contains(product));
+        self.ports.get(name).is_some_and(|own| own.contains(&port)) || is_usual
     }
 
     /// A host that the telemetry does not know, such as a vendor's. A bare number may be any known callee, so it stands

@@ -7,7 +7,10 @@ use std::{
 
 use regex::Regex;
 
-use crate::record::{Series, Telemetry};
+use crate::{
+    config::NAMES,
+    record::{Series, Telemetry},
+};
 
 /// The pod of a Deployment: its workload, the hash of its template, and a suffix with no vowel.
 static POD: LazyLock<Regex> =
@@ -39,9 +42,8 @@ pub(crate) fn to_workloads(telemetry: &mut Telemetry) {
 
 /// A proxy adds where it learnt of a service, as in `cart@docker`.
 fn without_provider(name: &str) -> Option<&str> {
-    const PROVIDERS: [&str; 8] = ["file", "docker", "swarm", "kubernetes", "consul", "nomad", "ecs", "etcd"];
     let (service, provider) = name.rsplit_once('@')?;
-    PROVIDERS.iter().any(|known| provider.starts_with(known)).then_some(service)
+    NAMES.providers.iter().any(|known| provider.starts_with(known)).then_some(service)
 }
 
 /// `shop-2` gives `shop` and 2.

@@ -1,6 +1,8 @@
-//! What a system is made of: its components, their instances and products, and who calls whom. It is pure.
+//! What a system is made of: its components, their instances and products, and who calls whom.
 //!
 //! `names` is the one place that says when two spellings are one name.
+//!
+//! It is pure.
 
 pub(crate) mod callee;
 pub(crate) mod calls;

@@ -5,13 +5,9 @@ use std::{collections::BTreeMap, sync::LazyLock};
 use regex::Regex;
 
 use crate::{
-    config::Pattern,
+    config::{NAMES, Pattern},
     record::{LogLine, Telemetry},
 };
-
-/// The logs in which supervisors write.
-const SUPERVISORS: [&str; 10] =
-    ["kernel", "kern", "dmesg", "syslog", "messages", "journal", "systemd", "init", "supervisord", "heroku"];
 
 /// A line that tells of the end of a process, with that one's name.
 static OF_AN_END: LazyLock<Regex> = LazyLock::new(|| {
@@ -25,7 +21,7 @@ static OF_AN_END: LazyLock<Regex> = LazyLock::new(|| {
 /// Doing so twice changes nothing.
 pub(crate) fn file_under_processes(telemetry: &mut Telemetry) {
     let mut about: BTreeMap<String, Vec<LogLine>> = BTreeMap::new();
-    for (_, lines) in telemetry.logs.iter_mut().filter(|(name, _)| SUPERVISORS.contains(&name.as_str())) {
+    for (_, lines) in telemetry.logs.iter_mut().filter(|(name, _)| NAMES.supervisors.contains(name)) {
         lines.retain(|line| {
             let Some(found) = OF_AN_END.captures(&line.text) else { return true };
             about.entry(found.extract::<1>().1[0].to_owned()).or_default().push(line.clone());
@@ -35,7 +31,7 @@ pub(crate) fn file_under_processes(telemetry: &mut Telemetry) {
     if about.is_empty() {
         return;
     }
-    telemetry.logs.retain(|name, lines| !lines.is_empty() || !SUPERVISORS.contains(&name.as_str()));
+    telemetry.logs.retain(|name, lines| !lines.is_empty() || !NAMES.supervisors.contains(name));
     let units: Vec<String> = about.keys().chain(telemetry.logs.keys()).cloned().collect();
     for (process, lines) in about {
         // The kernel knows a daemon as `mariadbd`, and systemd as `mariadb`.

@@ -1,4 +1,6 @@
-//! Plain work on text.
+//! Plain work on text: the wording of lists and counts, and the `skeleton` by which log lines are alike.
+//!
+//! It is pure.
 
 mod sentence;
 mod skeleton;

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use crate::prometheus::await_a_calm_baseline;
+use crate::replicas::cycles_of;
 use crate::{
     fixtures::Folder,
     history::Prometheus,
@@ -35,7 +37,7 @@ async fn a_real_fault_gives_one_opened_and_one_resolved() {
          scrape_configs: [{{job_name: node, static_configs: [{{targets: ['{node}']}}]}}]"
     );
     let prometheus = Prometheus::start(rules, &config, &[], "/-/ready").await;
-    tokio::time::sleep(Duration::from_secs(50)).await;
+    await_a_calm_baseline(&prometheus.server.url).await;
     let settings = format!(
         "agent_monitor_interval = 3\nagent_diagnostic_forks = 4\n[[notify]]\ntype = 'webhook'\nurl = '{}'\n\
          [[target]]\nname = 'machine'\nprometheus = {{ url = '{}', window = '40s' }}",
@@ -52,6 +54,7 @@ async fn a_real_fault_gives_one_opened_and_one_resolved() {
     drop(fault);
     let count = async |event: &str| received(&hook, "/").await.iter().filter(|body| body["event"] == event).count();
     eventually("the incident to resolve", async || (count("resolved").await > 0).then_some(())).await;
-    tokio::time::sleep(Duration::from_secs(10)).await;
+    let resolved_in = cycles_of(&service).await;
+    eventually("three more cycles", async || (cycles_of(&service).await >= resolved_in + 3).then_some(())).await;
     assert_eq!((count("opened").await, count("resolved").await), (1, 1), "{}", service.get("incidents").await);
 }

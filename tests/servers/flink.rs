@@ -4,6 +4,7 @@ use std::{fs, process::Command, time::Duration};
 
 use serde_json::Value;
 
+use crate::service::eventually;
 use crate::{
     fixtures::{Folder, assert_has},
     server::{Server, free_port},
@@ -64,7 +65,8 @@ async fn a_slow_operator_is_backpressure_and_a_failing_checkpoint_is_checkpoint_
         "INSERT INTO sink SELECT word FROM words",
     ]);
     until("orders", |report| report["outcome"] == "healthy").await;
-    tokio::time::sleep(Duration::from_secs(5)).await;
+    let checkpoints = format!("{}/*/chk-*/_metadata", state.display());
+    eventually("a checkpoint", async || glob::glob(&checkpoints).ok()?.next()).await.unwrap();
     fs::rename(&state, folder.path().join("moved")).unwrap();
     folder.write("state", "a file, where the folder was");
     let report = until("orders", |report| report["outcome"] == "diagnosed").await;

@@ -21,5 +21,11 @@ for _ in {1..8}; do
     customers+=($!)
 done
 wait "${customers[@]}"
-sleep 2
+# Spans are sent in batches, so all before it have arrived once the last request's trace has.
+last=$(date +%s%6N)
+curl --silent --output /dev/null "http://127.0.0.1:8080/dispatch?customer=123"
+for _ in {1..100}; do
+    [[ $(curl --silent "http://127.0.0.1:16686/api/traces?service=frontend&start=$last") == */dispatch* ]] && break
+    sleep 0.2
+done
 "$1" diagnose --jaeger 127.0.0.1:16686 --forks 4 --format json

@@ -491,7 +491,7 @@ async fn the_charts_lines_for_alertmanager_leave_each_alert_its_present_receiver
     let plane = cluster().await;
     let notes = plane.install_chart(&least_values()).unwrap();
     let lines = notes[notes.find("\nalertmanager:").unwrap()..].trim();
-    assert_has(&fs::read_to_string(root().join("docs/operations.md")).unwrap(), lines);
+    assert_has(&fs::read_to_string(root().join("docs/install.md")).unwrap(), lines);
 
     // A team adds them to its own routes, under which the pager gets all but the Watchdog.
     let mut config = serde_saphyr::from_str::<Value>(lines).unwrap()["alertmanager"]["config"].take();

@@ -25,6 +25,7 @@ async fn a_real_server_accepts_every_schema_and_only_verified_claims_reach_the_r
     assert_has(&folder.run(&["check", "--config", ".toml"]).out, "answers in valid JSON");
 
     let mut parsed = BTreeSet::new();
+    let mut judged = 0;
     for command in [&["diagnose", ".", "--forks", "2"][..], &["ask", "why do checkpoints time out under backpressure?"]]
     {
         let run = folder.run(
@@ -40,12 +41,7 @@ async fn a_real_server_accepts_every_schema_and_only_verified_claims_reach_the_r
         );
         assert!(report["usage"]["tokens"].as_u64() > Some(500));
         assert_eq!(folder.write(".json", &run.out).run(&["verify", ".json"]).code, 0);
-        let sources = report["sources"].as_array().unwrap();
-        for cited in report["claims"].as_array().unwrap().iter().flat_map(|claim| claim["evidence"].as_array().unwrap())
-        {
-            let source = sources.iter().find(|source| source["source_id"] == cited["source_id"]).unwrap();
-            assert_has(source["raw_output"].as_str().unwrap(), cited["quote"].as_str().unwrap());
-        }
+        judged += citations_judged_rightly(&report);
         let trace: Value = serde_json::from_str(&folder.read(".trace")).unwrap();
         let calls = trace["steps"]
             .as_array()
@@ -53,12 +49,23 @@ async fn a_real_server_accepts_every_schema_and_only_verified_claims_reach_the_r
             .iter()
             .filter(|step| step["kind"] == "llm" && step["payload"]["ok"] == true);
         parsed.extend(calls.map(|step| step["name"].as_str().unwrap().to_owned()));
-        println!(
-            "{}: {} claims, {} rejected",
-            command[0],
-            report["claims"].as_array().unwrap().len(),
-            report["rejected_quotes"].as_array().unwrap().len()
-        );
     }
     assert_eq!(Vec::from_iter(parsed), ["plan", "research", "synthesize"]);
+    assert!(judged > 0, "the model cited nothing, so the check of its quotes was not tested");
+}
+
+/// Each quote of a claim is in its source, and no rejected quote is in a claim. Gives how many there are of both.
+fn citations_judged_rightly(report: &Value) -> usize {
+    let [sources, claims, rejected] =
+        ["sources", "claims", "rejected_quotes"].map(|list| report[list].as_array().unwrap());
+    let accepted: Vec<&Value> = claims.iter().flat_map(|claim| claim["evidence"].as_array().unwrap()).collect();
+    for cited in &accepted {
+        let source = sources.iter().find(|source| source["source_id"] == cited["source_id"]).unwrap();
+        assert_has(source["raw_output"].as_str().unwrap(), cited["quote"].as_str().unwrap());
+    }
+    for refused in rejected {
+        assert!(claims.iter().all(|claim| claim["text"] != refused["statement"].as_str().unwrap()), "{refused}");
+    }
+    println!("{} quotes accepted, {} rejected", accepted.len(), rejected.len());
+    accepted.len() + rejected.len()
 }

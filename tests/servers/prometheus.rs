@@ -313,10 +313,15 @@ async fn a_private_ca_basic_auth_and_a_path_prefix_work() {
 }
 
 /// A machine that was busy a moment ago makes being busy look usual, and the tests before this one leave work behind.
-async fn await_a_calm_baseline(prometheus: &str) {
-    let calm_seconds = r#"count_over_time((avg(rate(node_cpu_seconds_total{mode="idle"}[3s])) > 0.7)[45s:1s]) >= 44"#;
-    let query = reqwest::Url::parse_with_params(&format!("{prometheus}/api/v1/query"), [("query", calm_seconds)]);
-    let query = query.unwrap();
+pub(crate) async fn await_a_calm_baseline(prometheus: &str) {
+    await_idle_share(prometheus, "> 0.7", 45).await;
+}
+
+/// Waits, for five minutes at most, until the share of idle CPU has met `condition` for so many seconds.
+async fn await_idle_share(prometheus: &str, condition: &str, seconds: u32) {
+    let idle = r#"avg(rate(node_cpu_seconds_total{mode="idle"}[3s]))"#;
+    let held = format!("count_over_time(({idle} {condition})[{seconds}s:1s]) >= {}", seconds - 1);
+    let query = reqwest::Url::parse_with_params(&format!("{prometheus}/api/v1/query"), [("query", held)]).unwrap();
     for _ in 0..300 {
         let reply: Value = reqwest::get(query.clone()).await.unwrap().json().await.unwrap();
         if reply["data"]["result"][0].is_object() {
@@ -324,7 +329,7 @@ async fn await_a_calm_baseline(prometheus: &str) {
         }
         tokio::time::sleep(Duration::from_secs(1)).await;
     }
-    println!("The machine was never calm for 45 seconds.");
+    println!("The idle share was never {condition} for {seconds} seconds.");
 }
 
 #[tokio::test]
@@ -338,7 +343,7 @@ async fn a_busy_process_on_this_machine_is_cpu_saturation() {
     let prometheus = Prometheus::start(Folder::empty(), &config, &[], "/-/ready").await;
     await_a_calm_baseline(&prometheus.server.url).await;
     let _busy = BusyCores::start();
-    tokio::time::sleep(Duration::from_secs(12)).await;
+    await_idle_share(&prometheus.server.url, "< 0.3", 11).await;
     let report = prometheus
         .folder
         .run(&[

@@ -118,7 +118,8 @@ async fn a_dead_replicas_cycle_moves_to_another_within_15_seconds() {
     for token in ["one", "two"] {
         replicas.insert(format!("Bearer {token}"), Service::start_with(&folder, &[], &[("FLINK_TOKEN", token)]).await);
     }
-    sleep(Duration::from_secs(4)).await;
+    let cycles = async || cycles_of(&replicas["Bearer one"]).await + cycles_of(&replicas["Bearer two"]).await;
+    eventually("the first cycle", async || (cycles().await > 0).then_some(())).await;
     source.reset().await;
     Mock::given(any())
         .respond_with(ResponseTemplate::new(200).set_delay(Duration::from_secs(600)))
@@ -142,7 +143,7 @@ async fn each_scheduled_cycle_runs_once() {
     let folder =
         watching(&postgres.url, &hook, 1, &format!("[[target]]\nname = 'one'\nflink.url = '{}'", source.uri()));
     let _replicas = futures::future::join_all((0..3).map(|_| Service::start(&folder))).await;
-    sleep(Duration::from_secs(3)).await;
+    eventually("the cycles of the start", async || (source.received_requests().await?.len() > 4).then_some(())).await;
     let (before, began) = (source.received_requests().await.unwrap().len(), Instant::now());
     eventually("ten cycles", async || (source.received_requests().await?.len() >= before + 10).then_some(())).await;
     assert!(began.elapsed() > Duration::from_secs(8), "{:?}", began.elapsed());
@@ -203,4 +204,11 @@ async fn on_a_full_disk_the_service_answers_503_and_recovers_unaided() {
     .await;
     let mut file = <sqlx::SqliteConnection as sqlx::Connection>::connect(&database).await.unwrap();
     assert_eq!(sqlx::query_scalar::<_, String>("PRAGMA integrity_check").fetch_one(&mut file).await.unwrap(), "ok");
+}
+
+/// How many cycles a replica has finished.
+pub(crate) async fn cycles_of(service: &Service) -> u64 {
+    let metrics = service.text("/metrics").await;
+    let counts = metrics.lines().filter(|line| line.starts_with("forkdx_cycles_total"));
+    counts.filter_map(|line| line.rsplit(' ').next()?.parse::<u64>().ok()).sum()
 }

@@ -66,6 +66,30 @@ async fn a_refused_pod_is_the_fault_of_a_quota_of_its_workload_or_of_a_webhook()
 }
 
 #[tokio::test]
+async fn a_liveness_probe_that_gives_up_before_the_readiness_probe_is_blamed() {
+    let mut shop = Shop::new();
+    let probe = json!({ "httpGet": { "path": "/", "port": 8080 }, "periodSeconds": 2, "failureThreshold": 1 });
+    shop.replace_pod("cart", crashing("Error", "", ago(6)))
+        .patch("Pod", "cart", container(json!({ "livenessProbe": probe })))
+        .warn(("Pod", "cart"), "Unhealthy", "Liveness probe failed: dial tcp: connection refused", [6, 1])
+        .warn(("Pod", "cart"), "Killing", "Container app failed liveness probe, will be restarted", [6, 1]);
+    let report = assert_cause(&shop, "probe_failure on cart", "gives up before").await;
+    assert_eq!(report.forks[0].hypothesis_id.as_deref(), Some("cannot-run"));
+}
+
+#[tokio::test]
+async fn an_old_fault_counts_once_a_callers_errors_name_it() {
+    let mut shop = Shop::new();
+    let folder = folder(shop.replace_pod("search", crashing("Error", "", ago(300))));
+    let line = |minute| match minute {
+        0..8 => format!("{} ERROR dial tcp search:80: connection refused\n", ago(minute)).repeat(5),
+        _ => format!("{} INFO served\n", ago(minute)),
+    };
+    folder.write("logs/db.log", (0..40).rev().map(line).collect::<String>());
+    assert_eq!(diagnose(folder.path(), 4).await.headline(), "Crash loop on search");
+}
+
+#[tokio::test]
 async fn ten_pods_pending_for_one_cordoned_node_are_one_cause() {
     let mut shop = Shop::new();
     shop.patch("Node", "node-c", json!({ "spec": { "unschedulable": true } }));
@@ -342,7 +366,7 @@ async fn a_pod_that_was_broken_all_along_neither_hides_nor_becomes_the_cause() {
     let report =
         assert_cause(shop.replace_pod("cart", crashing("OOMKilled", "", ago(3))), "memory_pressure on cart", "").await;
     assert_eq!(report.notes[1..], ["Broken since long before: ImagePullBackOff on legacy."]);
-    assert_has(&report.notes[0], "forkdx sees no requests, errors, latency, resources or logs");
+    assert_has(&report.notes[0], "forkdx has no requests, errors, latency, resources or logs");
 }
 
 #[tokio::test]
@@ -416,7 +440,7 @@ async fn an_alert_on_a_pod_and_its_objects_and_its_log_meet_in_one_explanation()
     let report = diagnose(folder.path(), 4).await;
     let cause = report.root_cause.unwrap();
     assert_eq!((&*cause.component, report.alerts[0].component.as_deref()), ("cart", Some("web")));
-    assert_has(&cause.reasoning, "That reaches web");
+    assert_has(&cause.reasoning, "It affects web too");
     assert_has(&report.claims[0].text, "Its last words were: ERROR the price list is missing");
 }
 

@@ -45,7 +45,7 @@ async fn a_real_ambiguity_ends_in_a_conflict_or_with_one_fork_in_low_confidence(
     assert_has(&report.conflicts[0].notes, "On ledger: Check for OOM kills");
     let cause = diagnose(demo("ambiguous"), 1).await.root_cause.unwrap();
     assert_eq!(cause.confidence, Confidence::Low);
-    assert_has(&cause.reasoning, "also points at fraud");
+    assert_has(&cause.reasoning, "also points to fraud");
 }
 
 #[tokio::test]

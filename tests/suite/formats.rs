@@ -48,13 +48,17 @@ fn a_report_verifies_against_its_data_until_that_changes() {
 }
 
 #[test]
-fn a_boards_finding_is_reused() {
+fn a_board_keeps_every_finding_and_saves_research_again() {
     for format in FORMATS {
         let folder = copy(format, &["board.json"]);
+        let findings = || folder.read("board.json").parse::<Value>().unwrap()["findings"].take();
+        let stored = findings();
         let arguments = ["ask", "what is barrier alignment?", "--board", "board.json", "--format", "json"];
-        let answer = folder.run(&arguments).json();
-        assert_eq!(answer["usage"]["skipped_by_memory"], 1);
-        assert_eq!(answer["retracted"], json!([]));
+        assert_eq!(folder.run(&arguments).json()["retracted"], json!([]));
+        assert_eq!(folder.run(&arguments).json()["usage"]["skipped_by_memory"], 1);
+        let mut kept = findings();
+        kept.as_array_mut().unwrap().truncate(stored.as_array().unwrap().len());
+        assert_kept(&stored, &kept, format);
     }
 }
 

@@ -24,6 +24,7 @@ mod formats;
 mod hooks;
 mod investigator;
 mod jaeger;
+mod layout;
 mod library;
 mod list_page;
 mod live_faults;

@@ -86,6 +86,17 @@ fn every_relative_link_leads_somewhere() {
     assert_none(&problems);
 }
 
+#[test]
+fn the_manual_is_short() {
+    let is_counted = |page: &Page| {
+        let path = page.path.strip_prefix(root()).unwrap();
+        path == Path::new("README.md") || path.parent() == Some(Path::new("docs"))
+    };
+    let pages = manual().into_iter().filter(is_counted);
+    let words: usize = pages.map(|page| page.text.split_whitespace().count()).sum();
+    assert!(words <= 15_000, "it has {words} words beside the reference");
+}
+
 #[tokio::test]
 async fn the_tutorial_ends_in_a_page() {
     let tutorial = Page::read(root().join("docs/tutorial.md"));
@@ -126,7 +137,7 @@ fn gist(message: &Value) -> String {
 }
 
 fn manual() -> Vec<Page> {
-    let places = ["README.md", "docs", "corpus/README.md", "runbooks/forks.md"];
+    let places = ["README.md", "CHANGELOG.md", "docs", "corpus/README.md", "runbooks/forks.md"];
     let files = places.iter().flat_map(|place| WalkDir::new(root().join(place)).sort_by_file_name());
     let paths = files.map(|file| file.unwrap().into_path());
     paths.filter(|path| path.extension().is_some_and(|ending| ending == "md")).map(Page::read).collect()
@@ -255,12 +266,9 @@ fn parse(arguments: &[String]) -> Result<(), String> {
     if outcome.code == 0 { Ok(()) } else { Err(outcome.err.lines().next().unwrap_or_default().to_owned()) }
 }
 
-/// A `toml` block is a config, unless its tables show it to be a product's file or a part of a `Cargo.toml`.
+/// A `toml` block is a config, unless its tables show it to be a product's file.
 fn load(code: &str) -> Result<(), String> {
     let tables: toml::Table = code.parse().map_err(|error| format!("{error}"))?;
-    if tables.contains_key("dependencies") {
-        return Ok(());
-    }
     let folder = Folder::empty();
     if tables.contains_key("query") || tables.contains_key("fault") {
         folder

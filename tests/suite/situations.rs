@@ -111,7 +111,7 @@ async fn a_surge_is_told_from_where_it_came_in_to_what_gave_way() {
     let report = folder.diagnosed().await;
     // The full CPU keeps a part of the probability, and is no side of a conflict.
     assert_eq!(report.headline(), "Traffic surge on front", "{}", report.to_text());
-    assert_has(&told(&report), "The load rose, and came in at front. What gave way is the CPU of store.");
+    assert_has(&told(&report), "The load rose, and the extra traffic enters at front. It overloads the CPU of store.");
     assert!(report.other_faults.is_empty() && !told(&report).contains("by way of"), "{}", report.to_text());
 }
 
@@ -280,7 +280,7 @@ async fn the_report_tells_cause_path_and_order_in_human_units() {
     ]);
     let text = told(&folder.diagnosed().await);
     for part in [
-        "That reaches edge by way of api.",
+        "It affects edge too, through api.",
         "14:35:00 render: CPU moved - 14:36:00 render: latency moved; edge: latency moved",
         "14:39:00 the alert fired",
         "to 2.5 s",

@@ -92,6 +92,30 @@ fn a_disk_that_fills_and_is_emptied_every_day_is_no_leak() {
     assert_eq!(spans(&replay(6, sawtooth)), []);
 }
 
+#[test]
+fn a_disk_is_said_to_fill_steadily_only_if_it_does() {
+    let is_filling = |fault| {
+        let folder = service((0..ONSET + 2 * HOUR).step_by(10), fault);
+        folder.run(&["diagnose", "data", "--format", "json"]).out.contains("rose steadily")
+    };
+    assert!(is_filling(
+        |name, n, usual| usual + if name == "db_disk-used-percent" { 45.0 * progress(n + HOUR, 3 * HOUR) } else { 0.0 }
+    ));
+    assert!(!is_filling(
+        |name, n, usual| usual + if name == "db_disk-used-percent" { 45.0 * progress(n - 30, 1) } else { 0.0 }
+    ));
+}
+
+#[test]
+fn memory_with_no_known_limit_leaks_once_it_has_grown_for_days() {
+    for days in [3, 4, 7] {
+        let folder = Folder::empty();
+        let grown = move |n| 1e9 * (1.0 + 7.0 * progress(n + days * DAY, days * DAY));
+        folder.table("metrics.csv", (0..ONSET).step_by(10), &[("api_memory-bytes", exactly(grown))]);
+        assert_has(&folder.run(&["diagnose", "."]).out, "has risen to");
+    }
+}
+
 fn failing(name: &str, is_now: bool, usual: f64) -> f64 {
     if name == "api_errors-percent" && is_now { 95.0 } else { usual }
 }

@@ -87,7 +87,7 @@ async fn an_alert_that_the_open_pages_cause_explains_is_told_and_does_not_ring()
     let first = await_text(&server, "/all", "HighLatency on db").await;
     assert_eq!(
         first["payload"]["summary"],
-        "Opened: CPU saturation on db. db uses far more of its CPU than usual. \
+        "Opened: CPU saturation on db. db uses far more CPU than usual. \
          Alert: HighLatency on db: What HighLatency means [shop]"
     );
     service.post("alerts", &firing("HighLatency", json!({ "service": "web" }))).await;

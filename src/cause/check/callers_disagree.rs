@@ -29,7 +29,7 @@ fn of_unwatched(scene: &Scene<'_>, component: &str) -> Option<Answer> {
     let watched: Vec<&str> =
         analysis.graph.callers(component).filter(|name| !analysis.compared(name).is_empty()).collect();
     let well = watched.iter().filter(|caller| scene.symptoms_on(caller).next().is_none()).count();
-    Answer::of(well as f64 / watched.len() as f64, format!("Other callers of {component} are well."))
+    Answer::of(well as f64 / watched.len() as f64, format!("Other callers of {component} have no trouble."))
 }
 
 /// Where each call to it is measured apart. If one caller alone finds it slow, the fault is as likely that caller's.

@@ -12,5 +12,5 @@ fn ask(trial: &Trial<'_, '_>) -> Option<Answer> {
     let Trial { scene, draft, .. } = trial;
     let in_answers = scene.strongest(scene.symptoms_on(draft.component))?;
     let both = scene.force(draft.component, Kind::Strain).min(scene.troubles[in_answers].force());
-    Answer::of(both, "Both its own resources and its answers have changed.")
+    Answer::of(both, "Its use of resources changed, and so did its latency or its errors.")
 }

@@ -12,10 +12,10 @@ fn ask(trial: &Trial<'_, '_>) -> Option<Answer> {
     let restarted_once =
         lead.signal == Signal::Restarts && lead.levels().is_some_and(|levels| levels.during - levels.before <= 1.0);
     if restarted_once && trial.scene.analysis.was_just_changed(&lead.component) {
-        return Answer::of(1.0, "The restart may only be that of the change.");
+        return Answer::of(1.0, "The restart may just be part of the change.");
     }
     match lead.fault().map(|fault| fault.gravity) {
-        Some(Gravity::Early) => Answer::of(1.0, "It may only be a start that is not over yet."),
+        Some(Gravity::Early) => Answer::of(1.0, "It may still be starting."),
         Some(Gravity::Latent) => Answer::of(1.0, "It may be set up like this on purpose."),
         _ => Answer::of(f64::from(was_as_full), "It was as full before the incident."),
     }

@@ -7,5 +7,5 @@ pub(super) const CHECK: Check = Check { name: "says_why", unfitted: 1.0, settled
 
 fn ask(trial: &Trial<'_, '_>) -> Option<Answer> {
     let weight = trial.draft.evidence.iter().map(|finding| finding.weight).fold(0.0, f64::max);
-    Answer::of(f64::from(trial.draft.says_why) * weight, "It says why the component is ill, and not only that it is.")
+    Answer::of(f64::from(trial.draft.says_why) * weight, "It explains why the component is in trouble.")
 }

@@ -30,8 +30,8 @@ pub(super) fn explain<'a>(scene: &Scene<'a>, at: usize) -> Option<Draft<'a>> {
     let component = down.component;
     let lead = down.lead()?;
     let mechanism = match lead.detail {
-        Detail::Silence(Tool::Logs) => format!("{component} has fallen silent while others go on."),
-        Detail::Silence(_) => format!("{component} has stopped reporting while others go on."),
+        Detail::Silence(Tool::Logs) => format!("{component} has stopped logging, and the others have not."),
+        Detail::Silence(_) => format!("{component} has stopped reporting, and the others have not."),
         Detail::Log { .. } if lead.signal == Signal::Availability => {
             format!("{component} logged that it was stopping.")
         }

@@ -34,7 +34,7 @@ fn explain<'a>(scene: &Scene<'a>, changed: usize) -> Vec<Draft<'a>> {
         } else if changed_at.is_some_and(|at| at > draft.evidence[0].since.as_millisecond() + scene.analysis.step) {
             format!("A change to {component} was recorded just after this began.")
         } else {
-            format!("{component} was changed just before.")
+            format!("{component} was changed just before this began.")
         };
         draft.mechanism = format!("{what} {}", draft.mechanism);
     }
@@ -61,7 +61,7 @@ fn felt_by_callers<'a>(scene: &Scene<'a>, changed: usize) -> Option<Draft<'a>> {
     let felt: Vec<usize> = felt.filter(|at| !scene.troubles[*at].is_its_own()).collect();
     let unexplained = |at: &usize| scene.troubles[*at].force() * (1.0 - NEARLY_ALL * scene.passed_up(*at));
     let worst = felt.iter().copied().max_by(|a, b| unexplained(a).total_cmp(&unexplained(b)))?;
-    let mechanism = format!("Its caller {} has suffered since.", scene.troubles[worst].component);
+    let mechanism = format!("Its caller {} has been in trouble since then.", scene.troubles[worst].component);
     let mut draft = Draft::new(scene, changed, scene.troubles[worst].lead()?, mechanism);
     draft.direct.extend(felt.iter().map(|at| (*at, NEARLY_ALL * NEARLY_ALL)));
     draft.symptom = Some(worst);

@@ -5,6 +5,7 @@
 use super::{
     Search,
     objects::{self, Family},
+    odd,
 };
 use crate::{
     cause::{
@@ -88,7 +89,10 @@ pub(super) fn mechanism(finding: &Finding) -> String {
     let noun = signal.noun();
     let resource = signal.resource();
     if matches!(detail, Detail::Condition(_)) {
-        return format!("The system's own figures for {noun} put the fault on {component}.");
+        return format!("The system itself reports a problem with {noun} on {component}.");
+    }
+    if *signal == Signal::Other && finding.levels().is_some() {
+        return odd::of_series(finding);
     }
     if let Some(sentence) = signal.mechanism(component) {
         return sentence;
@@ -105,6 +109,7 @@ pub(super) fn mechanism(finding: &Finding) -> String {
         }
         Shape::Climb => format!("The {resource} of {component} has been filling up since long before the incident."),
         _ if is_full => format!("The {resource} of {component} is at its limit."),
+        _ if resource == noun => format!("{component} uses far more {noun} than usual."),
         _ => format!("{component} uses far more of its {resource} than usual."),
     }
 }

@@ -37,9 +37,9 @@ pub(super) fn explain<'a>(scene: &Scene<'a>, at: usize) -> Option<Draft<'a>> {
         }
         Some(_) => format!("Calls to {component} fail: the errors of {} point to it.", listed(witnesses)),
         None if lead.measure() == Some(Measure::Calls) => {
-            format!("Requests take another path in {component} than before.")
+            format!("Requests to {component} now make different calls than before.")
         }
-        None if lead.tool() == Tool::Logs => format!("Work fails in {component}, by its own log."),
+        None if lead.tool() == Tool::Logs => format!("{component} logs errors in its own work."),
         None => format!("Requests fail in {component}."),
     };
     let mut draft = Draft::new(scene, at, lead, mechanism);

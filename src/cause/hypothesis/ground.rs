@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     cause::{draft::Draft, propagation::adequate, scene::Scene, shares::PARTLY, trouble::Kind},
-    config::words,
+    config::{NAMES, words},
     detect::Analysis,
     record::{Finding, Look, Signal},
 };
@@ -24,25 +24,6 @@ pub(super) const SEARCH: Search = Search {
     find,
 };
 
-/// Words in the name of something that many components use, and that a call graph often leaves out.
-const SHARED: [&str; 16] = [
-    "dns",
-    "sql",
-    "postgres",
-    "maria",
-    "mongo",
-    "database",
-    "redis",
-    "memcache",
-    "kafka",
-    "rabbit",
-    "etcd",
-    "zookeeper",
-    "consul",
-    "nfs",
-    "storage",
-    "ceph",
-];
 const CANDIDATES: usize = 4;
 /// Something that nothing measures accounts for this much of what its callers show.
 const UNSEEN: f64 = 0.75;
@@ -89,7 +70,8 @@ fn on_ground<'a>(scene: &Scene<'a>, ground: &'a str, troubles: BTreeMap<usize, f
     if victims.len() + usize::from(own.is_some()) < 2 {
         return None;
     }
-    let mechanism = format!("{} suffer where they run on {ground}.", first_few(victims.iter().copied()));
+    let mechanism =
+        format!("The instances of {} that run on {ground} are in trouble.", first_few(victims.iter().copied()));
     let (lead, finding) = own.unwrap_or((worst, felt));
     let mut draft = Draft { component: ground, ..Draft::new(scene, lead, finding, mechanism) };
     draft.symptom = None;
@@ -101,7 +83,7 @@ fn on_ground<'a>(scene: &Scene<'a>, ground: &'a str, troubles: BTreeMap<usize, f
         elsewhere.any(|finding| finding.signal == felt.signal && !finding.moved())
     };
     if own.is_none() && !victims.iter().any(is_well_elsewhere) {
-        draft.assumptions.push("None of them is seen to be well anywhere else.".into());
+        draft.assumptions.push("The data shows none of them working normally anywhere else.".into());
     }
     Some(draft)
 }
@@ -128,7 +110,7 @@ fn may_be_shared(analysis: &Analysis, name: &str) -> bool {
         finding.signal.is_symptom() || analysis.counts_requests(finding) || finding.levels().is_none()
     };
     let is_machine = !analysis.graph.is_empty() && !analysis.compared(name).iter().any(serves);
-    !analysis.grounds.contains(name) && (is_machine || SHARED.iter().any(|word| words(name).contains(word)))
+    !analysis.grounds.contains(name) && (is_machine || NAMES.shared.iter().any(|word| words(name).contains(word)))
 }
 
 /// The trouble at `at`, as the cause of all the symptoms that nothing else accounts for.
@@ -150,7 +132,7 @@ fn under_all<'a>(scene: &Scene<'a>, at: usize, origins: &BTreeMap<&'a str, usize
         return None;
     }
     let mechanism = format!(
-        "{} suffer at once for no reason of their own, and may all depend on {}, which is in trouble too.",
+        "{} got into trouble together, with no cause of their own, and may all depend on {}, which is in trouble too.",
         first_few(victims.iter().copied()),
         fault.component
     );
@@ -182,7 +164,7 @@ fn common_callee<'a>(scene: &Scene<'a>, origins: &BTreeMap<&'a str, usize>) -> O
     }
     let (callee, felt) = callers.into_iter().filter(|(_, felt)| felt.len() > 1).max_by_key(|(_, felt)| felt.len())?;
     let victims = first_few(felt.iter().map(|at| scene.troubles[*at].component));
-    let mechanism = format!("{victims} suffer at once, and all call {callee}, which has no telemetry.");
+    let mechanism = format!("{victims} got into trouble together, and all call {callee}, which has no telemetry.");
     let mut draft =
         Draft { component: callee, ..Draft::new(scene, felt[0], scene.troubles[felt[0]].lead()?, mechanism) };
     draft.direct = felt.iter().map(|at| (*at, UNSEEN)).collect();

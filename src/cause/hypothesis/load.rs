@@ -49,9 +49,9 @@ fn surge<'a>(scene: &Scene<'a>, entry: usize) -> Option<Draft<'a>> {
     let harmed: Vec<usize> = harmed.filter(is_harm).collect();
     let strains = harmed.iter().map(|at| &scene.troubles[*at]).filter(|trouble| trouble.kind == Kind::Strain);
     let gave_way = strains.filter(|strain| strain.force() >= SOLID).max_by(|a, b| a.force().total_cmp(&b.force()));
-    let mut mechanism = format!("The load rose, and came in at {component}.");
+    let mut mechanism = format!("The load rose, and the extra traffic enters at {component}.");
     if let Some(strain) = gave_way {
-        mechanism += &format!(" What gave way is the {} of {}.", strain.findings[0].signal.noun(), strain.component);
+        mechanism += &format!(" It overloads the {} of {}.", strain.findings[0].signal.noun(), strain.component);
     }
     let mut draft = Draft::new(scene, entry, lead, mechanism);
     draft.evidence.extend(gave_way.map(|strain| strain.findings[0]));
@@ -60,7 +60,7 @@ fn surge<'a>(scene: &Scene<'a>, entry: usize) -> Option<Draft<'a>> {
     let force = rise.force() / INCIDENTAL;
     draft.direct.extend(harmed.iter().map(|at| (*at, adequate(force, scene.troubles[*at].force()))));
     if gave_way.is_none() && !harmed.is_empty() {
-        draft.assumptions.push("No resource is seen to run out under the load.".into());
+        draft.assumptions.push("The data shows no resource running out under the load.".into());
     }
     Some(draft)
 }

@@ -26,12 +26,11 @@ fn explain<'a>(scene: &Scene<'a>, component: &str) -> Option<Draft<'a>> {
     let is_its_own = |finding: &&Finding| finding.moved() && finding.failed_call().is_none();
     let mut own = scene.oddness.of(component)?.findings.iter().copied().filter(is_its_own);
     let lead = own.next()?;
-    let unnamed = scene.analysis.series_of(lead).and_then(|series| Unnamed::in_words(&series.metric));
-    let sentence = match (&lead.detail, unnamed) {
-        (Detail::Log { before: 0, .. }, _) => format!("{component} has begun to log what it never did before."),
-        (Detail::Log { .. }, _) => format!("{component} logs differently than before."),
-        (_, Some(what)) => format!("{what} {} on {component}.", if lead.fell() { "fell" } else { "rose" }),
-        (_, None) => format!("{component} has left its usual behaviour."),
+    let sentence = match &lead.detail {
+        Detail::Log { before: 0, .. } => format!("{component} has begun to log lines that it did not log before."),
+        Detail::Log { .. } => format!("{component} logs differently than before."),
+        Detail::Level(_) => of_series(lead),
+        _ => format!("{component} behaves differently than before."),
     };
     let mut draft = Draft::of_finding(lead, sentence);
     draft.evidence.extend(own.take(CITED - 1));
@@ -44,4 +43,11 @@ fn explain<'a>(scene: &Scene<'a>, component: &str) -> Option<Draft<'a>> {
         draft.add_own_symptoms(scene, scene.troubles[at].force());
     }
     Some(draft)
+}
+
+/// What can be said of a series with no regard to its meaning.
+pub(super) fn of_series(finding: &Finding) -> String {
+    let metric = finding.metric();
+    let what = Unnamed::in_words(metric).unwrap_or_else(|| format!("The metric {metric}"));
+    format!("{what} {} on {}.", if finding.fell() { "fell" } else { "rose" }, finding.component)
 }

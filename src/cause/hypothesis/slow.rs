@@ -31,9 +31,9 @@ pub(super) fn explain<'a>(scene: &Scene<'a>, at: usize) -> Option<Draft<'a>> {
     let lead = slow.lead()?;
     let strain = own_strain(scene, component);
     let mechanism = match (lead.measure(), lead.signal) {
-        (Some(Measure::Transit), _) => format!("Time is lost on the network between {component} and its neighbours."),
+        (Some(Measure::Transit), _) => format!("The network between {component} and its neighbours is slow."),
         (_, Signal::Latency) if is_only_slow_from_afar(scene, slow) => {
-            format!("Time is lost on the link to {component}: by its own figures it answers as quickly as before.")
+            format!("The link to {component} is slow: its own metrics show it answering as quickly as before.")
         }
         (_, Signal::Latency) if let Some(strain) = strain => {
             format!("{} It answers more slowly too.", exhausted::mechanism(strain))

@@ -132,3 +132,19 @@ fn is_the_only_obstacle(finding: &FaultDraft<'_>) -> bool {
     let verdict = finding.obstacle.as_deref().unwrap_or_default();
     !OTHER_OBSTACLES.iter().any(|other| verdict.contains(other))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_taint_that_somebody_gave_puts_a_node_in_a_pool() {
+        let is_pooled = |key: &str| {
+            let spec = serde_json::json!({ "taints": [{ "key": key, "effect": "NoSchedule" }] });
+            let node =
+                serde_json::from_value(serde_json::json!({ "metadata": { "name": "a" }, "spec": spec })).unwrap();
+            is_in_a_pool(&node, &PodSpec::default())
+        };
+        assert_eq!(["gpu", "node.kubernetes.io/disk-pressure"].map(is_pooled), [true, false]);
+    }
+}

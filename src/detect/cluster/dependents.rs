@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::{addresses::Call, fault_draft::FaultDraft, last_words::Logs, links::Links, workload::Workload};
 use crate::{
+    config::NAMES,
     record::{
         AnomalyType,
         cluster::{Gravity, named},
     },
-    system::callee::USUAL_PORTS,
 };
 
 /// What a server says of its own state when it turns a client away, and the kind of fault that it then has.
@@ -87,7 +87,7 @@ fn named_in<'a>(links: &'a Links<'a>, namespace: &str, text: &str) -> Vec<&'a Wo
 fn products(workload: &Workload<'_>) -> impl Iterator<Item = &'static str> {
     let ports: Vec<u16> =
         workload.spec().iter().flat_map(|spec| spec.ports()).map(|port| port.container_port).collect();
-    USUAL_PORTS.iter().filter(move |(port, _)| ports.contains(port)).map(|(_, product)| *product)
+    ports.into_iter().flat_map(|port| NAMES.on_port(port))
 }
 
 /// The clients that failed with one refusal.

@@ -5,7 +5,6 @@
 use std::collections::BTreeSet;
 
 use crate::{
-    cause::incidents,
     config::Worse,
     detect::{
         analysis::Analysis,
@@ -124,15 +123,14 @@ impl Analysis {
         })
     }
 
-    /// The solid symptoms of the others that the fault of `causes` reaches. They may outlast their cause.
-    pub(crate) fn harm_to_victims(&self, causes: &BTreeSet<String>) -> Vec<&Finding> {
+    /// The solid symptoms of the others that the fault of `causes` has `reached`. They may outlast their cause.
+    pub(crate) fn harm_to_victims(&self, causes: &BTreeSet<String>, reached: &BTreeSet<String>) -> Vec<&Finding> {
         let is_of_causes = |finding: &Finding| {
             finding.named_callee().into_iter().chain([&*finding.component]).any(|name| causes.contains(name))
         };
         let is_harm = |finding: &Finding| {
             finding.signal.is_symptom() && finding.weight >= SOLID && !matches!(finding.detail, Detail::Silence(_))
         };
-        let reached = incidents::reach(self, causes);
         self.clear()
             .filter(|finding| reached.contains(&finding.component) && is_harm(finding) && !is_of_causes(finding))
             .collect()
@@ -144,7 +142,7 @@ impl Analysis {
     }
 
     /// The series by which the fault of these components is followed, the most telling first.
-    pub(crate) fn gauges(&self, causes: &BTreeSet<String>) -> Vec<Gauge> {
+    pub(crate) fn gauges(&self, causes: &BTreeSet<String>, reached: &BTreeSet<String>) -> Vec<Gauge> {
         // A move that does no harm may be the time of day. It counts if it is a main part of the fault, unless the past
         // has said which moves are strange.
         let heaviest = self.clear_about(causes).map(|finding| finding.weight).fold(0.0, f64::max);
@@ -155,7 +153,8 @@ impl Analysis {
             let levels = finding.levels()?;
             of_finding(&self.track(finding)?, finding, levels)
         };
-        let clear = self.clear_about(causes).filter(counts).chain(self.harm_to_victims(causes)).filter_map(gauge_of);
+        let clear =
+            self.clear_about(causes).filter(counts).chain(self.harm_to_victims(causes, reached)).filter_map(gauge_of);
         self.leaps.iter().cloned().chain(clear).take(KEPT_SERIES).collect()
     }
 }

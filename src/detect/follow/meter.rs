@@ -278,3 +278,35 @@ fn extent_of_track(gauge: &Gauge, track: &Track<'_>, onset: i64) -> Option<Exten
         at,
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+    use crate::record::Span;
+
+    #[test]
+    fn a_share_of_four_times_the_events_strays_half_as_far() {
+        assert!((chance_of_share(30.0, 50) / chance_of_share(30.0, 200) - 2.0).abs() < 1e-9);
+    }
+
+    #[test]
+    fn the_transit_of_a_call_is_that_of_its_own_caller() {
+        let mut telemetry = Telemetry::default();
+        for (caller, waited_ms) in [("web", 110), ("mail", 510)] {
+            let span = |id, parent, ms| {
+                Span::new(caller, id, "get", jiff::Timestamp::UNIX_EPOCH, Duration::from_millis(ms)).with_parent(parent)
+            };
+            telemetry.add_span(
+                caller,
+                Span::new(caller, "root", "serve", jiff::Timestamp::UNIX_EPOCH, Duration::from_secs(1)),
+            );
+            telemetry.add_span(caller, span("client", "root", waited_ms));
+            telemetry.add_span("db", span("server", "client", 10));
+        }
+        let config = Config::default();
+        let meter = Meter::new(&telemetry, &BTreeSet::new(), 0, &config);
+        assert_eq!(meter.traced("db", Measure::Transit, "web to db"), [(0, 100.0)]);
+    }
+}

@@ -25,10 +25,10 @@ const STILL_OFTEN: f64 = 1.0;
 
 impl Analysis {
     /// What shows the fault of these components, and its harm to others, other than the level of a series.
-    pub(crate) fn signs(&self, causes: &BTreeSet<String>) -> Vec<Sign> {
+    pub(crate) fn signs(&self, causes: &BTreeSet<String>, reached: &BTreeSet<String>) -> Vec<Sign> {
         let mut findings: Vec<&Finding> = self.clear_about(causes).collect();
         let has_series = findings.iter().any(|finding| finding.levels().is_some());
-        findings.extend(self.harm_to_victims(causes));
+        findings.extend(self.harm_to_victims(causes, reached));
         findings.retain(|finding| finding.levels().is_none());
         // A cluster says when a fault is over, and then gives the logs of its pods no longer.
         findings.retain(|finding| finding.fault().is_some() || !self.has_faulty_object(&finding.component));

@@ -48,8 +48,7 @@ pub(crate) struct Trend {
 
 fn can_have_one(related: &Related) -> bool {
     related.meaning.is_some_and(|meaning| {
-        let signals = [Signal::Latency, Signal::Errors, Signal::Queue];
-        meaning.requests || !meaning.events && (signals.contains(&meaning.signal) || meaning.signal.can_run_out())
+        meaning.requests || !meaning.events && (meaning.signal.creeps() || meaning.signal.can_run_out())
     })
 }
 
@@ -152,6 +151,10 @@ impl Now<'_> {
         let counted_in = older.filter(|number| !track.meaning.requests || is_same_time(number));
         let calm = counted_in.filter(|number| history.is_calm(*number)).filter_map(|number| slots.get(number));
         let mut levels = Vec::from_iter(calm.map(Slot::median));
+        // A leak may have begun in the older half, so it is measured from the first day.
+        if track.meaning.signal == Signal::Memory && track.scale.full.is_none() {
+            levels.truncate(SLOTS_A_DAY as usize);
+        }
         let extreme =
             direction * levels.iter().map(|level| direction * level).reduce(f64::max).filter(|_| days >= 2)?;
         if direction * (held - extreme) <= 0.0 || !self.has_drifted(extreme, held, slots) {
@@ -170,7 +173,7 @@ impl Now<'_> {
         let is_clear = track.noise_multiple(extreme, held, track.slack(extreme), MIN_BASELINE) >= DRIFTED * MOVED;
         match (track.meaning.signal, track.scale.full) {
             (Signal::Traffic, _) => is_clear && held < extreme * if days >= 7 { FADED } else { NEARLY_GONE },
-            (Signal::Latency | Signal::Queue | Signal::Errors, _) => is_clear && held >= DRIFTED * extreme,
+            (signal, _) if signal.creeps() => is_clear && held >= DRIFTED * extreme,
             (_, Some(full)) => track.is_at_limit(held) && (held - extreme).abs() > ROOMY / 2.0 * full,
             (Signal::Memory, None) => {
                 is_clear && extreme > 0.0 && held >= 2.0 * DRIFTED * extreme && self.climbs(slots)

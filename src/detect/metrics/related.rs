@@ -123,3 +123,14 @@ fn find_predecessors(all: &[Series], related: &mut [Related]) {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_machines_metric_is_its_own_only_on_that_machine() {
+        let own = |component| own_metric(&Series::new(component, "node-cpu", [])).to_owned();
+        assert_eq!(["node-7", "cart"].map(own), ["cpu", "node-cpu"]);
+    }
+}

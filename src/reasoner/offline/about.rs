@@ -6,8 +6,8 @@ use regex::Regex;
 use serde::Deserialize;
 
 use crate::{
-    ask::corpus::{topic, with_synonyms},
     config::Pattern,
+    corpus::{topic, with_synonyms},
     reasoner::About,
     record::{Probe, ReportPart, Signal},
 };

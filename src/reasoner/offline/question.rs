@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::{
-    ask::corpus::topic,
     config::Pattern,
+    corpus::topic,
     reasoner::{About, Plan, Step, Subtask, Synthesis, Verdict},
     record::{Document, Evidence, Probe, ProbeStatus, SourceRecord, Statement, figures, quote},
 };

@@ -7,7 +7,7 @@ use super::{
 use crate::{
     cause::Outcome,
     reasoner::{Synthesis, Verdict},
-    record::{Candidate, Confidence, Document, Look, Probe, ProbeStatus, Statement, Tool},
+    record::{Candidate, Confidence, Detail, Document, Finding, Look, Probe, ProbeStatus, Statement, Tool},
     text::{capitalized, listed},
 };
 
@@ -41,7 +41,9 @@ fn conclude(inquiry: &Inquiry<'_>, cause: &Candidate) -> Option<Synthesis> {
     let (confidence, doubt) = certainty(inquiry, cause, &evidence);
 
     let mut story = vec![cause.mechanism.clone()];
-    story.extend(part_at_fault(&closer));
+    if !cause.evidence.iter().any(names_routes) {
+        story.extend(part_at_fault(&closer));
+    }
     story.extend(path(cause));
     story.extend(not_passed_up(&calm_below));
     story.extend(doubt);
@@ -61,6 +63,11 @@ fn conclude(inquiry: &Inquiry<'_>, cause: &Candidate) -> Option<Synthesis> {
     Some(Synthesis::new(verdict, story.join(" "), distinct_statements(&cited)))
 }
 
+/// Then the report says already which requests the fault reaches.
+fn names_routes(finding: &Finding) -> bool {
+    matches!(&finding.detail, Detail::Log { spread, .. } if !spread.routes.is_empty())
+}
+
 fn part_at_fault(closer: &[Fact<'_>]) -> Option<String> {
     let is_of_parts = |fact: &&Fact<'_>| matches!(fact.document.probe, Some(Probe::Closer { look: Look::Parts, .. }));
     closer.iter().find(is_of_parts).map(|fact| format!("{}.", fact.statement.text))
@@ -68,7 +75,7 @@ fn part_at_fault(closer: &[Fact<'_>]) -> Option<String> {
 
 fn not_passed_up(calm_below: &[Fact<'_>]) -> Option<String> {
     let callees = listed(calm_below.iter().filter_map(|fact| fact.document.component.as_ref()));
-    (!callees.is_empty()).then(|| format!("It is not passed up from {callees}."))
+    (!callees.is_empty()).then(|| format!("It does not come from {callees}, which it calls."))
 }
 
 fn distinct_statements(facts: &[Fact<'_>]) -> Vec<Statement> {
@@ -92,7 +99,9 @@ fn certainty(inquiry: &Inquiry<'_>, cause: &Candidate, facts: &[Fact<'_>]) -> (C
     let mut signals = about_it.filter_map(|fact| fact.document.independent_signal());
     let has_second = signals.next().is_some_and(|first| signals.any(|other| other != first));
     match inquiry.contest.confidence(cause) {
-        (Confidence::High, _) if !has_second => (Confidence::Medium, Some("No second signal confirms it.".into())),
+        (Confidence::High, _) if !has_second => {
+            (Confidence::Medium, Some("Only one signal points to this cause.".into()))
+        }
         certainty => certainty,
     }
 }
@@ -104,11 +113,11 @@ fn path(Candidate { path, mechanism, .. }: &Candidate) -> Option<String> {
         // Load goes down the calls, and its harm comes back up to where it came in.
         [start, .., victim] if start == victim => None,
         [_, victim] if mechanism.split([' ', ',']).any(|word| word.trim_end_matches('.') == victim) => None,
-        [_, victim] => Some(format!("That reaches {victim}.")),
+        [_, victim] => Some(format!("It affects {victim} too.")),
         [_, between @ .., victim] if path.len() <= LONGEST_PATH => {
-            Some(format!("That reaches {victim} by way of {}.", between.join(", then ")))
+            Some(format!("It affects {victim} too, through {}.", between.join(", then ")))
         }
-        [_, next, .., victim] => Some(format!("That reaches {victim} by way of {next} and others.")),
+        [_, next, .., victim] => Some(format!("It affects {victim} too, through {next} and others.")),
     }
 }
 
@@ -120,7 +129,7 @@ fn falls_short(inquiry: &Inquiry<'_>, own: &Candidate) -> Synthesis {
         _ => format!("{} on {} moved", capitalized(lead.signal.noun()), lead.component),
     };
     let fact = Facts::new(inquiry, inquiry.tested()).showing(lead);
-    let reasoning = format!("{seen}, but that accounts for too little of the trouble.");
+    let reasoning = format!("{seen}, but that explains too little of the incident.");
     Synthesis::new(Verdict::Inconclusive, reasoning, Vec::from_iter(fact.map(|fact| fact.statement.clone())))
 }
 
@@ -142,14 +151,15 @@ fn without_lead(inquiry: &Inquiry<'_>) -> Synthesis {
     if !scope.iter().all(was_asked) {
         return inconclusive("Not every suspect was looked at.");
     }
-    if scope.iter().any(|name| moved_on(name)) {
-        return inconclusive(UNTRACED);
+    let moved = listed(scope.iter().filter(|name| moved_on(name)));
+    if !moved.is_empty() {
+        return inconclusive(&format!("There is a sign of it on {moved}, which was not traced to a cause."));
     }
     match inquiry.hypothesis {
         None if checked.is_empty() => inconclusive("No series has values both before and after the onset."),
         None => inconclusive("Nothing moved beyond its usual range."),
         Some(_) if !checked.is_empty() && !unseen.iter().any(is_cause) => {
-            Synthesis::new(Verdict::Refuted, format!("It does not show on {}.", listed(checked)), statements)
+            Synthesis::new(Verdict::Refuted, format!("No sign of it on {}.", listed(checked)), statements)
         }
         Some(hypothesis) if hypothesis.signals.is_empty() => inconclusive("There is no record of changes."),
         Some(_) => inconclusive(&format!("There are no such metrics for {}.", listed(unseen))),

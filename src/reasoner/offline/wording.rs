@@ -3,7 +3,7 @@
 use crate::{
     config::words,
     record::{
-        Content, Detail, Evidence, Finding, Levels, Measure, Probe, ProbeStatus, Shape, Signal, SourceRecord,
+        Called, Content, Detail, Evidence, Finding, Levels, Measure, Probe, ProbeStatus, Shape, Signal, SourceRecord,
         Statement, Tool, Unit, Unnamed, figures, quote, shortened, without_timestamp,
     },
     text::{capitalized, listed},
@@ -39,7 +39,9 @@ pub(crate) fn statement(source: &SourceRecord) -> Option<Statement> {
         }
         (Content::Steady(_), Tool::Cluster) => quotes[0].to_owned(),
         (Content::Steady(_), Tool::Traces) => format!("Traced requests lose no more time in {component} than before"),
-        (Content::Moved(finding), _) => moved(finding),
+        (Content::Moved(finding), _) => {
+            document.called.as_ref().and_then(|called| titled(finding, called)).unwrap_or_else(|| moved(finding))
+        }
         (Content::Steady(_), Tool::Logs) => {
             format!("The log of {component} has no new or surging complaint of this kind")
         }
@@ -67,8 +69,22 @@ pub(crate) fn statement(source: &SourceRecord) -> Option<Statement> {
     Some(Statement::new(text, evidence))
 }
 
+/// Such as "Latency on cart rose from 5 ms to 80 ms (as seen by web)".
+fn titled(finding: &Finding, Called { title, seen_by, is_per_second }: &Called) -> Option<String> {
+    let levels = finding.levels()?;
+    let mut change = change_of_level(finding, levels);
+    if *is_per_second && levels.scale.unit == Unit::Unknown && !levels.scale.of_requests && !levels.scale.per_second {
+        change.push_str(" a second");
+    }
+    let part = finding.name.split_once(" [").map(|(_, part)| part.trim_end_matches(']').to_owned());
+    let seen_by = seen_by.as_ref().map(|caller| format!("as seen by {caller}"));
+    let remarks: Vec<String> = part.into_iter().chain(seen_by).collect();
+    let remark = if remarks.is_empty() { String::new() } else { format!(" ({})", remarks.join(", ")) };
+    Some(format!("{title} on {} {change}{remark}", finding.component))
+}
+
 fn moved(finding: &Finding) -> String {
-    let Finding { component, name, .. } = finding;
+    let component = &finding.component;
     if let Detail::Condition(text) = &finding.detail {
         return format!("{component}: {}", excerpt(text));
     }
@@ -77,7 +93,7 @@ fn moved(finding: &Finding) -> String {
         return format!("{component} has {what} since {} UTC", finding.since.strftime("%H:%M:%S"));
     };
     let change = change_of_level(finding, levels);
-    let metric = name.strip_prefix(component.as_str()).and_then(|rest| rest.strip_prefix('_')).unwrap_or(name);
+    let metric = finding.metric();
     if let Some(what) = Unnamed::in_words(metric) {
         return format!("{what} on {component} {change}");
     }
@@ -86,12 +102,20 @@ fn moved(finding: &Finding) -> String {
     if finding.signal == Signal::Other || levels.scale.is_well_named || counts_free {
         return format!("{metric} on {component} {change}");
     }
-    // The name adds nothing where it only repeats the signal and the unit.
     let noun = finding.signal.noun();
-    let is_plain =
-        words(metric).split(' ').all(|word| noun.eq_ignore_ascii_case(word) || Unit::named_in(word) != Unit::Unknown);
-    let which = if is_plain { String::new() } else { format!(" ({metric})") };
+    let which = beyond_the_noun(metric, noun).map_or(String::new(), |name| format!(" ({name})"));
     format!("{} on {component} {change}{which}", capitalized(noun))
+}
+
+/// What a metric's name adds to the noun of its signal. The signal and the unit add nothing.
+fn beyond_the_noun<'a>(metric: &'a str, noun: &str) -> Option<&'a str> {
+    let is_said = |word: &str| noun.eq_ignore_ascii_case(word) || Unit::named_in(word) != Unit::Unknown;
+    let is_plain = |name: &str| words(name).split(' ').all(is_said);
+    match metric.split_once(" [") {
+        _ if is_plain(metric) => None,
+        Some((stem, remark)) if is_plain(stem) => Some(remark.trim_end_matches(']')),
+        _ => Some(metric),
+    }
 }
 
 /// What a series did, such as "rose from 5 ms to 80 ms".
@@ -144,17 +168,18 @@ fn logged(finding: &Finding, example: Option<&str>) -> String {
     let message = example.map_or(String::new(), |line| format!(": {}", excerpt(&without_timestamp(line))));
     match &finding.detail {
         Detail::Log { before, during: 0, .. } => {
-            format!("{component} stopped logging this, after {before} times before{message}")
+            format!("{component} no longer logs this, which it did {before} times before{message}")
         }
         Detail::Log { before, during, .. } => {
             let times = if *during == 1 { "once".into() } else { format!("{during} times") };
-            let earlier = if *before == 0 { "with none before".into() } else { format!("against {before} before") };
+            let earlier =
+                if *before == 0 { "and not before the incident".into() } else { format!("against {before} before") };
             let about = finding.named_callee().map_or(String::new(), |callee| format!(" about {callee}"));
             format!("{component} logged this{about} {times}, {earlier}{message}")
         }
         Detail::Durations { before, during, unit, .. } => {
             let (before, during) = amounts(*unit, *before, *during);
-            format!("The durations that {component} logs rose from {before} to {during}{message}")
+            format!("Durations in the log of {component} rose from {before} to {during}{message}")
         }
         _ => moved(finding),
     }

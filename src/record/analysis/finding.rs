@@ -159,6 +159,12 @@ impl Levels {
 }
 
 impl Finding {
+    /// The name of its series, without the component's.
+    pub(crate) fn metric(&self) -> &str {
+        let rest = self.name.strip_prefix(self.component.as_str());
+        rest.and_then(|rest| rest.strip_prefix('_')).unwrap_or(&self.name)
+    }
+
     pub(crate) fn moved(&self) -> bool {
         self.strength > 0.0
     }

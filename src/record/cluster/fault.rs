@@ -7,9 +7,6 @@ use jiff::Timestamp;
 use super::object::ObjectName;
 use crate::record::{AnomalyType, Change, Signal};
 
-/// What stands before the command, in the last line of a fault's document.
-pub(crate) const CONFIRM: &str = "Confirm it with ";
-
 /// A cluster, in the terms of every other source.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Examined {
@@ -54,6 +51,13 @@ pub(crate) struct Fault {
     pub(crate) waits_for: Vec<String>,
     /// If nothing answers at its address, the components that call it. Their errors show that it is not meant so.
     pub(crate) callers: Vec<String>,
+}
+
+impl Fault {
+    /// The step that shows it to a person.
+    pub(crate) fn confirmation(&self) -> String {
+        format!("Confirm it with `{}`", self.command)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

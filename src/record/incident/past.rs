@@ -87,14 +87,9 @@ impl Incident {
         let resolved_at = self.resolved_at?;
         let (component, kind) = match &self.feedback {
             Some(mark) => (mark.component.clone()?, mark.anomaly_type),
-            None => self.decisions.last()?.cause().map(|cause| (cause.component, Some(cause.anomaly_type)))?,
+            None => self.decisions.last()?.cause.clone().map(|cause| (cause.component, Some(cause.anomaly_type)))?,
         };
-        let mut imprint = self.report.picture.imprint.clone();
-        // Format 1 kept only the suspects.
-        if imprint.scores.is_empty() {
-            imprint.scores =
-                self.report.suspects.iter().map(|suspect| (suspect.component.clone(), suspect.score)).collect();
-        }
+        let imprint = self.report.picture.imprint.clone();
         let shown = self.tracking.onset.zip(self.tracking.last_seen);
         let (began_at, ended_at) = shown.unwrap_or((self.opened_at, resolved_at));
         let incident = SimilarIncident {

@@ -26,10 +26,11 @@ pub(crate) struct Decision {
     pub(crate) rejected: String,
     /// Empty if it was neither.
     pub(crate) component: String,
+    /// `None` if no side was right.
     #[serde(default)]
-    cause: Option<Cause>,
+    pub(crate) cause: Option<Cause>,
     #[serde(default)]
-    ruled_out: Vec<Cause>,
+    pub(crate) ruled_out: Vec<Cause>,
     #[serde(flatten)]
     pub(crate) signature: Signature,
 }
@@ -43,19 +44,6 @@ impl Decision {
             cause,
             ruled_out,
             signature,
-        }
-    }
-
-    /// `None` if no side was right.
-    pub(crate) fn cause(&self) -> Option<Cause> {
-        if self.ruled_out.is_empty() { Cause::from_words(&self.chosen) } else { self.cause.clone() }
-    }
-
-    pub(crate) fn ruled_out(&self) -> Vec<Cause> {
-        if self.ruled_out.is_empty() {
-            Vec::from_iter(Cause::from_words(&self.rejected))
-        } else {
-            self.ruled_out.clone()
         }
     }
 }
@@ -105,7 +93,7 @@ impl Incident {
 }
 
 pub(crate) fn standing_sides(report: &Report, decisions: &[Decision]) -> Vec<Cause> {
-    let chosen = decisions.last().and_then(Decision::cause);
-    let ruled_out: Vec<Cause> = decisions.iter().flat_map(Decision::ruled_out).collect();
+    let chosen = decisions.last().and_then(|decision| decision.cause.clone());
+    let ruled_out: Vec<Cause> = decisions.iter().flat_map(|decision| decision.ruled_out.clone()).collect();
     report.sides().into_iter().filter(|side| Some(side) == chosen.as_ref() || !ruled_out.contains(side)).collect()
 }

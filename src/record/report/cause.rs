@@ -20,14 +20,6 @@ impl Cause {
     pub(crate) fn of(fork: &ForkRecord) -> Option<Self> {
         fork.cause().map(|(anomaly_type, component)| Self { anomaly_type, component: component.to_owned() })
     }
-
-    /// Format 1 stored the sides of a decision only as they are shown.
-    pub(crate) fn from_words(words: &str) -> Option<Self> {
-        AnomalyType::ALL.into_iter().find_map(|anomaly_type| {
-            let component = words.strip_prefix(&anomaly_type.on(""))?;
-            Some(Self { anomaly_type, component: component.to_owned() })
-        })
-    }
 }
 
 /// "CPU saturation on cart", for the middle of a sentence.

@@ -101,6 +101,9 @@ pub struct Document {
     pub(crate) origin: Option<String>,
     #[serde(skip)]
     pub(crate) content: Content,
+    /// What its first series is called in a sentence, where a query gives that a title.
+    #[serde(skip)]
+    pub(crate) called: Option<Called>,
     /// For series, the one that each line of `raw_output` is about.
     #[serde(skip)]
     pub(crate) by_line: Vec<Finding>,
@@ -127,6 +130,15 @@ impl Query {
     pub fn new(query: &str, start: Timestamp, end: Timestamp) -> Self {
         Self { query: query.to_owned(), start, end, step_seconds: 0, link: String::new() }
     }
+}
+
+/// A series in words.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Called {
+    pub(crate) title: String,
+    /// The component that measured it, if that is a caller.
+    pub(crate) seen_by: Option<String>,
+    pub(crate) is_per_second: bool,
 }
 
 /// The values behind a document's text, so that the offline reasoner parses no prose.
@@ -162,6 +174,7 @@ impl Document {
             queries: Vec::new(),
             origin: None,
             content: Content::Text,
+            called: None,
             by_line: Vec::new(),
         }
     }

@@ -27,9 +27,6 @@ pub(crate) const SCHEMA_VERSION: u32 = 1;
 /// Which design of the analysis wrote a report. Nothing in verification depends on it.
 pub(crate) const ANALYSIS: u32 = 3;
 
-/// Begins the note that lists the files which no reader took.
-pub(crate) const NOT_READ: &str = "Not read";
-
 /// How a cycle ended.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -116,6 +113,9 @@ pub struct Report {
     /// What was assumed, skipped or capped.
     #[serde(default)]
     pub notes: Vec<String>,
+    /// Those of the notes that name input which was left unread.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unread: Vec<String>,
     /// The result of checking this report from scratch.
     pub verification: Verification,
     /// What the cycle cost.
@@ -140,7 +140,7 @@ impl Report {
         let reason = self.reason.as_deref().unwrap_or("no reason was recorded");
         match (&self.root_cause, self.outcome) {
             (Some(cause), Outcome::Diagnosed) => cause.summary.clone(),
-            (_, Outcome::Healthy) => match self.unread() {
+            (_, Outcome::Healthy) => match self.first_gap() {
                 Some(unread) => format!("Healthy only as far as it was read: {reason}. {unread}"),
                 None => format!("Healthy: {reason}"),
             },
@@ -157,12 +157,12 @@ impl Report {
     }
 
     /// The first input that was blind or left unread, as a sentence.
-    fn unread(&self) -> Option<String> {
+    fn first_gap(&self) -> Option<String> {
         let blind = self.blind_spots.first().map(|spot| match self.blind_spots.len() {
             1 => format!("Blind: {spot}"),
             count => format!("Blind in {count} places, such as: {spot}"),
         });
-        blind.or_else(|| self.notes.iter().find(|note| note.starts_with(NOT_READ)).cloned())
+        blind.or_else(|| self.unread.first().cloned())
     }
 
     /// The claim with this id.

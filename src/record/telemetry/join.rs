@@ -17,6 +17,8 @@ impl Telemetry {
             blind_spots,
             lost_sources,
             notes,
+            unread,
+            unmatched,
             spans,
             conditions,
             log_origin,
@@ -61,6 +63,8 @@ impl Telemetry {
         self.blind_spots.extend(blind_spots);
         self.lost_sources.extend(lost_sources);
         self.notes.extend(notes);
+        self.unread.extend(unread);
+        self.unmatched.extend(unmatched);
     }
 
     /// Adds a closer look. A whole log replaces the part that was read, and anything else that is known already is left out.

@@ -49,6 +49,10 @@ pub struct Telemetry {
     pub(crate) lost_sources: Vec<String>,
     /// What the reader assumed or skipped, where that loses no evidence.
     pub notes: Vec<String>,
+    /// Those of the notes that name input which was left unread, such as a file of an unknown format.
+    pub(crate) unread: Vec<String>,
+    /// Those of the notes that list names with no data. Another source may yet have it.
+    pub(crate) unmatched: Vec<String>,
     /// States that are good or bad in themselves.
     pub conditions: Vec<Condition>,
     pub(crate) cluster: Option<Arc<Cluster>>,
@@ -84,6 +88,11 @@ impl Telemetry {
     pub(crate) fn add_log(&mut self, component: String, lines: Vec<LogLine>) {
         let known = self.logs.entry(component).or_default();
         if known.is_empty() { *known = lines } else { known.extend(lines) }
+    }
+
+    pub(crate) fn note_unread(&mut self, note: String) {
+        self.unread.push(note.clone());
+        self.notes.push(note);
     }
 
     /// Records the query that the logs came from, for the report to link to.

@@ -72,6 +72,8 @@ struct Row {
     can_run_out: bool,
     /// It can climb slowly for hours before it does harm, as a leak does.
     fills_up: bool,
+    /// It can get a little worse each day, with no limit to hold it against.
+    creeps: bool,
     /// It moves with almost any incident, so it confirms none.
     is_incidental: bool,
     /// It describes a callee or the machine, and not the component itself, so it opens no incident.
@@ -120,6 +122,7 @@ const DEFAULTS: Row = Row {
     is_symptom: false,
     can_run_out: false,
     fills_up: false,
+    creeps: false,
     is_incidental: false,
     describes_neighbour: false,
     drifts: false,
@@ -242,7 +245,7 @@ const TABLE: &[Row] = &[
         anomaly_type: AnomalyType::Unknown,
         is_incidental: true,
         drifts: true,
-        mechanism: Some("A series of unknown meaning on {component} left its usual range."),
+        mechanism: Some("Something unusual shows on {component}."),
         ..DEFAULTS
     },
     Row {
@@ -252,8 +255,9 @@ const TABLE: &[Row] = &[
         urgency: 1.0,
         anomaly_type: AnomalyType::LatencySpike,
         is_symptom: true,
+        creeps: true,
         counter: Counter::IfNamed,
-        mechanism: Some("Time is lost in {component}, or on the link to it."),
+        mechanism: Some("{component} is slow, or the link to it is."),
         ..DEFAULTS
     },
     Row {
@@ -276,6 +280,7 @@ const TABLE: &[Row] = &[
         urgency: 1.0,
         anomaly_type: AnomalyType::Backpressure,
         is_symptom: true,
+        creeps: true,
         fills_up: true,
         counter: Counter::Never,
         ..DEFAULTS
@@ -316,6 +321,7 @@ const TABLE: &[Row] = &[
         urgency: 1.0,
         anomaly_type: AnomalyType::ErrorBurst,
         is_symptom: true,
+        creeps: true,
         ..DEFAULTS
     },
     Row {
@@ -395,6 +401,10 @@ impl Signal {
 
     pub(crate) fn fills_up(self) -> bool {
         self.row().fills_up
+    }
+
+    pub(crate) fn creeps(self) -> bool {
+        self.row().creeps
     }
 
     pub(crate) fn is_incidental(self) -> bool {

@@ -9,7 +9,7 @@ use super::{
     quoted::{Cited, Item, Section},
 };
 use crate::{
-    ask::corpus::deciding_check,
+    corpus::deciding_check,
     record::{Alert, Cause, Confidence, ForkRecord, Report, RootCause},
     render::{
         claims,

@@ -3,6 +3,7 @@
 pub(super) mod access;
 pub(super) mod api;
 pub(super) mod hooks;
+mod once;
 pub(super) mod pages;
 pub(super) mod sessions;
 

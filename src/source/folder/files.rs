@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     config::Config,
-    record::{Earlier, NOT_READ, Series, Telemetry},
+    record::{Earlier, Series, Telemetry},
     source::{
         kubernetes,
         parse::{
@@ -75,7 +75,7 @@ fn in_place(path: &Path, config: &Config) -> Result<Telemetry> {
     let unused = telemetry.files.iter().filter(|(_, format)| format.is_none()).map(|(name, _)| name.clone());
     let unused = Vec::from_iter(unused);
     if !unused.is_empty() {
-        telemetry.notes.push(format!("{NOT_READ}: {}.", some_of(&unused, 5)));
+        telemetry.note_unread(format!("Not read: {}.", some_of(&unused, 5)));
     }
     telemetry.notes.extend(clock.assumption());
     Ok(telemetry)

@@ -129,7 +129,7 @@ fn add_files(
         add("conditions.json", serde_json::to_vec_pretty(&conditions)?)?;
     }
     if let Some(cluster) = &telemetry.cluster {
-        add("kubernetes/objects.json", gather::cluster_as_json(&cluster)?)?;
+        add("kubernetes/objects.json", gather::cluster_as_json(cluster)?)?;
     }
     if !telemetry.alerts.is_empty() {
         add("alert.json", serde_json::to_vec_pretty(&serde_json::json!({ "alerts": telemetry.alerts }))?)?;

@@ -8,8 +8,6 @@ use crate::{
     text::{letters, some_of},
 };
 
-const UNMATCHED: &str = "Named, but with no metrics or logs";
-
 /// `Cart-API` in `topology.csv` becomes the `cart_api` of the metrics, unless two measured names look that alike.
 pub(in crate::source) fn reconcile(telemetry: &mut Telemetry) {
     let mut known = Spellings::default();
@@ -24,7 +22,8 @@ pub(in crate::source) fn reconcile(telemetry: &mut Telemetry) {
         known.add(&condition.component);
     }
     // Each of several sources has been through this already, and another source may know the names that one did not.
-    telemetry.notes.retain(|note| !note.starts_with(UNMATCHED));
+    let outdated = std::mem::take(&mut telemetry.unmatched);
+    telemetry.notes.retain(|note| !outdated.contains(note));
     for (mut component, lines) in std::mem::take(&mut telemetry.logs) {
         known.respell(&mut component);
         known.add(&component);
@@ -47,7 +46,12 @@ pub(in crate::source) fn reconcile(telemetry: &mut Telemetry) {
     }
     // A cluster knows more names, and gives them only once it is examined.
     if !unmatched.is_empty() && telemetry.cluster.is_none() {
-        telemetry.notes.push(format!("{UNMATCHED}: {}.", some_of(&Vec::from_iter(unmatched), 5)));
+        let note = format!(
+            "These are named in the data, but have no metrics or logs: {}.",
+            some_of(&Vec::from_iter(unmatched), 5)
+        );
+        telemetry.unmatched.push(note.clone());
+        telemetry.notes.push(note);
     }
 }
 

@@ -18,7 +18,7 @@ use super::{
 use crate::{
     config::{Config, Redactor},
     record::{
-        NOT_READ, Telemetry,
+        Telemetry,
         cluster::{Cluster, ObjectName},
     },
     source::{
@@ -115,7 +115,7 @@ impl Files {
         }
         telemetry.blind_spots.extend(refusals);
         if !unread.is_empty() {
-            telemetry.notes.push(format!("{NOT_READ}: {}.", some_of(&unread, 5)));
+            telemetry.note_unread(format!("Not read: {}.", some_of(&unread, 5)));
         }
         telemetry.cluster = Some(Arc::new(cluster));
         Ok(())

@@ -15,7 +15,7 @@ use crate::{
     config::{Config, KubernetesConfig, Redactor},
     pool,
     record::{
-        NOT_READ, Telemetry,
+        Telemetry,
         cluster::{Cluster, View, in_namespace},
     },
     source::{Source, SourceError},
@@ -133,7 +133,7 @@ impl KubernetesSource {
             Err(error) => format!("any, since {error}"),
         };
         if !unread.is_empty() {
-            telemetry.notes.push(format!("{NOT_READ}, of the custom resources: {unread}."));
+            telemetry.note_unread(format!("Not read, of the custom resources: {unread}."));
         }
     }
 

@@ -11,25 +11,13 @@ use regex::Regex;
 
 use super::{atlas::census::Census, promql::with_selector};
 use crate::{
-    config::{Config, Product, PromQuery, PrometheusConfig, Rules},
+    config::{Config, NAMES, Product, PromQuery, PrometheusConfig, Rules},
     record::Signal,
     source::pattern::regex,
 };
 
 /// The name of the pack that the user's queries form.
 pub(super) const OWN: &str = "your queries";
-/// Metrics that only the monitoring itself has. Its load moves with the very questions that forkdx asks.
-pub(super) const OF_MONITORING: [&str; 5] = [
-    "prometheus_build_info",
-    "alertmanager_build_info",
-    "grafana_build_info",
-    "vm_app_version",
-    "blackbox_exporter_build_info",
-];
-/// These are about the monitoring, and not about what it watches.
-const OF_THE_SCRAPE: [&str; 6] = ["scrape_", "promhttp_", "ALERTS", "prometheus_", "alertmanager_", "otelcol_"];
-/// Client libraries add metrics with these first words to any process.
-const OF_A_RUNTIME: [&str; 9] = ["go", "process", "python", "nodejs", "jvm", "dotnet", "erlang", "ruby", "system"];
 /// A histogram is read by its sum and its count, and the rest hold no measurement.
 const NO_MEASUREMENT: [&str; 3] = ["_bucket", "_created", "_info"];
 
@@ -87,9 +75,7 @@ impl Catalog {
 
     /// Whether its series must be known in order to plan the queries.
     pub(super) fn is_listed(&self, metric: &str) -> bool {
-        self.could_show_a_fault(metric)
-            || OF_MONITORING.contains(&metric)
-            || super::lifetimes::tells_of_a_lifetime(metric)
+        self.could_show_a_fault(metric) || NAMES.is_monitoring(metric) || super::lifetimes::tells_of_a_lifetime(metric)
     }
 
     /// Whether a move of it would mean anything. `names` are those of the metrics beside it.
@@ -158,7 +144,7 @@ fn inner_families(packs: &[Product]) -> BTreeMap<String, Option<usize>> {
     for word in packs.iter().filter(|pack| is_of_a_framework(pack) && pack.name != OWN).flat_map(families) {
         inner.remove(&word);
     }
-    inner.extend(OF_A_RUNTIME.map(|word| (word.to_owned(), None)));
+    inner.extend(NAMES.runtimes.iter().map(|word| (word.clone(), None)));
     inner
 }
 
@@ -167,14 +153,14 @@ fn family(metric: &str) -> &str {
 }
 
 pub(super) fn is_of_a_runtime(metric: &str) -> bool {
-    OF_A_RUNTIME.contains(&family(metric))
+    NAMES.runtimes.iter().any(|word| word == family(metric))
 }
 
 pub(super) fn is_a_measurement(metric: &str) -> bool {
     // Any other character could be taken for a placeholder, or for a remark in a series' name.
     metric.chars().all(|c| c.is_alphanumeric() || "_:.-/".contains(c))
         && metric != "up"
-        && !OF_THE_SCRAPE.iter().any(|start| metric.starts_with(start))
+        && !NAMES.scraping.iter().any(|start| metric.starts_with(start))
         && !NO_MEASUREMENT.iter().any(|ending| metric.ends_with(ending))
 }
 

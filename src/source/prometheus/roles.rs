@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
     atlas::Part,
-    catalog::{Catalog, OF_MONITORING, OWN},
+    catalog::{Catalog, OWN},
     workload::{Process, Workloads},
 };
-use crate::record::Labels;
+use crate::{config::NAMES, record::Labels};
 
 #[derive(Debug, Default)]
 pub(super) struct Roles {
@@ -35,7 +35,7 @@ impl Roles {
         let mut instances: BTreeMap<String, BTreeMap<String, BTreeSet<&str>>> = BTreeMap::new();
         for part in parts {
             for (process, names) in part.census.processes() {
-                if OF_MONITORING.iter().any(|name| names.contains(name)) {
+                if NAMES.monitoring.iter().any(|name| names.contains(name.as_str())) {
                     roles.monitors.insert(process);
                 } else if is_exporter(&names, catalog) {
                     roles.exporters.insert(process);

@@ -46,20 +46,11 @@ pub(crate) async fn hook(
     }
     let event = event_in(&body)?;
     // A service that saw no answer sends the same again, and so could anyone who overheard it.
-    let (ticket, now) = (digest([&name, &event.to_string()]), service.now());
+    let ticket = digest([&name, &event.to_string()]);
     let work = service.running.spawn({
         let (service, hook) = (service.clone(), hook.clone());
         // It outlives the request, so that a ticket is never left standing for what was not done.
-        async move {
-            if !service.store.issue_ticket(&ticket, "", now, now + REPEATS_FOR).await? {
-                return Ok(0);
-            }
-            let recorded = take(&service, &hook, &event).await;
-            if recorded.is_err() {
-                service.store.end_ticket(&ticket).await?;
-            }
-            recorded
-        }
+        async move { service.once(&ticket, REPEATS_FOR, take(&service, &hook, &event)).await }
     });
     let recorded = work.await.unwrap_or_else(|_| Err(Problem::busy("the webhook could not be taken")))?;
     Ok(Json(json!({ "recorded": recorded })))

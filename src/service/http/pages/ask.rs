@@ -11,7 +11,7 @@ use axum::{
 use serde::Deserialize;
 
 use crate::{
-    ask::board::Board,
+    board::Board,
     question::{Asked, ask_about},
     record::AnswerVerdict,
     render::html,

@@ -107,16 +107,7 @@ async fn take_once(service: &Service, actor: &Actor, incident: &str, fields: &Fi
         return take(service, actor, incident, button, fields).await;
     }
     let key = digest([format!("{:?}", (&actor.name, incident, fields))]);
-    let now = service.now();
-    if !service.store.issue_ticket(&key, "", now, now + DOUBLE_CLICK).await? {
-        return Ok(());
-    }
-    let taken = take(service, actor, incident, button, fields).await;
-    // A step that was refused may be tried again at once.
-    if taken.is_err() {
-        service.store.end_ticket(&key).await?;
-    }
-    taken
+    service.once(&key, DOUBLE_CLICK, take(service, actor, incident, button, fields)).await
 }
 
 async fn take(service: &Service, actor: &Actor, id: &str, button: Button<'_>, fields: &Fields) -> Reply<()> {

@@ -6,7 +6,7 @@ use super::{
     likeness::jaccard,
 };
 use crate::{
-    ask::corpus::topic,
+    corpus::topic,
     reasoner::{Notes, Research},
     record::{Evidence, SourceRecord, Statement},
 };
@@ -29,26 +29,13 @@ impl Board {
     fn nearest_reading(&self, reasoner: &str, request: &Research) -> Option<&ResearchCall> {
         let offered = Passage::all_in(&request.sources).filter(|passages| !passages.is_empty())?;
         let asked = topic(&request.question);
-        let has_read_enough = |reading: &ResearchCall| {
-            offered.is_subset(&reading.passages) || self.old_reading_holds(reading, &request.sources)
-        };
         self.readings
             .iter()
-            .filter(|reading| reading.reasoner == reasoner && has_read_enough(reading))
+            .filter(|reading| reading.reasoner == reasoner && offered.is_subset(&reading.passages))
             .map(|reading| (jaccard(&reading.topic, &asked), reading))
             .filter(|(likeness, _)| *likeness >= SAME_TOPIC)
             .max_by(|(one, _), (other, _)| one.total_cmp(other))
             .map(|(_, reading)| reading)
-    }
-
-    /// A reading of an earlier release saw passages that were cut otherwise, so it never matches today's. It holds if
-    /// the sources still have every quote of its first finding.
-    fn old_reading_holds(&self, reading: &ResearchCall, sources: &[SourceRecord]) -> bool {
-        if reading.read_neighbours {
-            return false;
-        }
-        let Some(first) = reading.findings.first().and_then(|key| self.entry(key)) else { return false };
-        first.evidence.iter().all(|cited| place_of(cited, sources).is_some())
     }
 }
 

@@ -1,4 +1,6 @@
 //! Findings from the corpus, kept from one question to the next.
+//!
+//! It touches its own file.
 
 mod entry;
 mod file;

@@ -8,7 +8,7 @@ use super::{
     likeness::{assertions, asserts_the_same, contradict, near_identical},
 };
 use crate::{
-    ask::corpus::{similarity, topic},
+    corpus::{similarity, topic},
     reasoner::Step,
     record::{Evidence, FindingSummary, Statement, digest},
 };
@@ -35,7 +35,6 @@ impl Board {
                 topic: topic(&step.subtask.question),
                 passages,
                 findings: keys.clone(),
-                read_neighbours: true,
             });
             keys_by_subtask.insert(step.subtask.id, keys);
         }

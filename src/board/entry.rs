@@ -44,10 +44,6 @@ pub(super) struct ResearchCall {
     pub(super) topic: BTreeSet<String>,
     pub(super) passages: BTreeSet<Passage>,
     pub(super) findings: Vec<String>,
-    /// False in a board of an earlier release, whose research read single passages. A search now gives each passage
-    /// with its neighbours.
-    #[serde(default)]
-    pub(super) read_neighbours: bool,
 }
 
 impl Passage {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::{ask::corpus::topic, record::figures};
+use crate::{corpus::topic, record::figures};
 
 /// The Jaccard similarity from which two answers are one.
 const SAME_ANSWER: f64 = 0.8;

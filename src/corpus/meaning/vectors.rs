@@ -5,21 +5,21 @@ use rayon::prelude::*;
 /// How many excerpts a search gives. A later place adds nothing that would count.
 const NEAREST: usize = 1000;
 
-pub(in crate::ask::corpus) struct Vectors {
+pub(in crate::corpus) struct Vectors {
     /// For each file, the vectors of its excerpts, one after another.
-    pub(in crate::ask::corpus) files: Vec<Vec<f32>>,
+    pub(in crate::corpus) files: Vec<Vec<f32>>,
     /// The length of one vector.
-    pub(in crate::ask::corpus) width: usize,
+    pub(in crate::corpus) width: usize,
     /// What went wrong with the cache.
-    pub(in crate::ask::corpus) notes: Vec<String>,
+    pub(in crate::corpus) notes: Vec<String>,
 }
 
 /// An excerpt that is near to a question in meaning.
-pub(in crate::ask::corpus) struct Neighbour {
-    pub(in crate::ask::corpus) file: usize,
-    pub(in crate::ask::corpus) excerpt: usize,
+pub(in crate::corpus) struct Neighbour {
+    pub(in crate::corpus) file: usize,
+    pub(in crate::corpus) excerpt: usize,
     /// How many standard deviations nearer it is than the usual excerpt.
-    pub(in crate::ask::corpus) standing: f64,
+    pub(in crate::corpus) standing: f64,
 }
 
 struct Compared {
@@ -30,7 +30,7 @@ struct Compared {
 
 impl Vectors {
     /// The excerpts that are nearest to `question`, the nearest first.
-    pub(in crate::ask::corpus) fn nearest(&self, question: &[f32]) -> Vec<Neighbour> {
+    pub(in crate::corpus) fn nearest(&self, question: &[f32]) -> Vec<Neighbour> {
         let files = (0..self.files.len()).into_par_iter();
         let mut all: Vec<Compared> = files.flat_map_iter(|file| self.compare(file, question)).collect();
         let count = all.len() as f64;
@@ -72,6 +72,6 @@ pub(super) fn normalize(vector: &mut [f32]) {
 }
 
 /// Reads little-endian floats, as the cache holds them.
-pub(in crate::ask::corpus) fn floats_of(bytes: &[u8]) -> Vec<f32> {
+pub(in crate::corpus) fn floats_of(bytes: &[u8]) -> Vec<f32> {
     bytes.as_chunks().0.iter().map(|bytes| f32::from_le_bytes(*bytes)).collect()
 }

@@ -1,4 +1,6 @@
 //! The documents that executors quote: the built-in runbooks and notes, and the user's own.
+//!
+//! It reads documents and models, from files and the network.
 
 mod advice;
 mod answering;

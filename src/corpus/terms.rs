@@ -12,9 +12,8 @@ struct Vocabulary {
     synonyms: Vec<String>,
 }
 
-static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
-    toml::from_str(include_str!("../../../config/vocabulary.toml")).expect("valid built-in vocabulary")
-});
+static VOCABULARY: LazyLock<Vocabulary> =
+    LazyLock::new(|| toml::from_str(include_str!("../../config/vocabulary.toml")).expect("valid built-in vocabulary"));
 static FILLER: LazyLock<HashSet<&str>> = LazyLock::new(|| VOCABULARY.filler.split_whitespace().collect());
 /// Each group's members, each as the stems of its words.
 static SYNONYMS: LazyLock<Vec<Vec<Vec<String>>>> = LazyLock::new(|| {
