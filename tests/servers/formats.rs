@@ -11,7 +11,7 @@ use crate::{
 
 #[tokio::test]
 async fn a_postgres_database_of_each_format_opens_whole() {
-    for format in ["1-postgres", "2-postgres", "3-postgres", "4-postgres"] {
+    for format in ["1-postgres", "2-postgres", "3-postgres", "4-postgres", "5-postgres"] {
         let stored = root().join("tests/formats").join(format);
         let postgres = Postgres::start();
         let mut restore = Command::new("psql");

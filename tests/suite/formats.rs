@@ -10,7 +10,7 @@ use crate::{
     stored::{CONFIG, assert_kept, assert_opens_whole},
 };
 
-const FORMATS: [&str; 4] = ["1", "2", "3", "4"];
+const FORMATS: [&str; 5] = ["1", "2", "3", "4", "5"];
 
 fn copy(format: &str, files: &[&str]) -> Folder {
     let folder = Folder::empty();
