@@ -1,7 +1,5 @@
 //! The whole path on real servers: a fault, node_exporter, a Prometheus rule, Alertmanager, forkdx, a receiver.
 
-use std::time::Duration;
-
 use crate::prometheus::await_a_calm_baseline;
 use crate::replicas::cycles_of;
 use crate::{
