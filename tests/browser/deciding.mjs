@@ -6,7 +6,7 @@ import { check, open, press, see } from "./browser.mjs";
 export async function decide(url) {
   const [page, other] = [await open(url), await open(url)];
   await other.getByLabel("What did you find").fill("a second opinion");
-  await page.locator(".side summary", { hasText: "Memory on ledger" }).focus();
+  await page.locator(".side summary", { hasText: "Memory use on ledger" }).focus();
   await page.keyboard.press("Enter");
   assert.match(await page.locator("details[open] mark").innerText(), /^ledger_memory-percent baseline=/);
   await check(page, "conflict");

@@ -1,10 +1,10 @@
 //! The whole path on real servers: a fault, node_exporter, a Prometheus rule, Alertmanager, forkdx, a receiver.
 
-use crate::prometheus::await_a_calm_baseline;
-use crate::replicas::cycles_of;
 use crate::{
     fixtures::Folder,
     history::Prometheus,
+    prometheus::await_a_calm_baseline,
+    replicas::cycles_of,
     server::{BusyCores, Server, free_port},
     service::{Service, await_bodies, eventually, received, receiver},
 };

@@ -4,10 +4,10 @@ use std::{fs, process::Command, time::Duration};
 
 use serde_json::Value;
 
-use crate::service::eventually;
 use crate::{
     fixtures::{Folder, assert_has},
     server::{Server, free_port},
+    service::eventually,
 };
 
 /// This distribution's SQL client lacks its gateway. Each argument is a setting, or a statement.

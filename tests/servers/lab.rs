@@ -35,7 +35,7 @@ fn live_faults_are_named_with_their_mechanism_and_their_recordings_agree() {
         let live: Value = folder.read(&file).parse().unwrap();
         assert_has(&live.to_string(), words);
         assert_eq!(live["blind_spots"], serde_json::json!([]));
-        assert_has(&live["notes"].to_string(), "Of 11 components, forkdx sees the requests of");
+        assert_has(&live["notes"].to_string(), "Of 11 components, forkdx has requests for");
         assert_eq!(
             folder.run(&["diagnose", &case, "--forks", "4", "--format", "json"]).json()["root_cause"],
             live["root_cause"]

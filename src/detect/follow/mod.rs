@@ -2,7 +2,7 @@
 //! its fault still shows, and a `watch` whether it is worse.
 
 mod charts;
-pub(crate) mod cut;
+pub(super) mod cut;
 pub(super) mod gauge;
 pub(super) mod meter;
 pub(super) mod presence;

@@ -1,4 +1,7 @@
 //! Cycles as apalis jobs. A job may run twice, so it is only a wake-up: the work to do is in the store.
+//!
+//! The `schedule` and alerts queue them, `cycles` runs one, and `follow_up` does its slow work. `dispatch` tells what no
+//! cycle has, and `upkeep` does what belongs to no target.
 
 pub(super) mod cycles;
 pub(super) mod dispatch;
