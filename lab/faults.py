@@ -110,8 +110,8 @@ FAULTS = {
     "no-consumer": Fault("rabbitmq", "backpressure", "consumer", lambda it: it.inject("mailer", "hang")),
     "cpu-hog": Fault("catalog", "cpu_saturation", "CPU", lambda it: it.inject("catalog", "spin")),
     "leak": Fault("orders", "memory_pressure", "memory", lambda it: it.inject("orders", "leak")),
-    "bad-release": Fault("catalog", "error_burst", "changed|new instances", Saboteur.release_badly),
+    "bad-release": Fault("catalog", "error_burst", "changed|A change to|new instances", Saboteur.release_badly),
     "flood": Fault("nginx", "traffic_surge", "load|traffic", Saboteur.flood),
-    "slow-link": Fault("payments", "", "on the link to \\w+:|network", Saboteur.slow_link),
+    "slow-link": Fault("payments", "", "link to \\w+ is slow|network", Saboteur.slow_link),
     "two-at-once": Fault("postgres|redis", "", "lock|down|stopped", Saboteur.two_at_once),
 }

@@ -20,7 +20,8 @@ fn copies(count: usize) -> String {
             SELECT new, target, 2, opened_at - value, opened_at, summary, replace(body, id, new), value % 4 FROM incidents, n;
         INSERT INTO details SELECT new, '', '', '' FROM n;
         INSERT INTO audit SELECT NULL, time, actor, action, new, detail FROM audit, n;
-        INSERT INTO outbox SELECT NULL, 'out', new, new, 'delivered', 1, value, NULL, NULL, '' FROM n;"
+        INSERT INTO outbox (receiver, incident_id, dedup_key, state, due_at, body)
+            SELECT 'out', new, new, 'delivered', value, '' FROM n;"
     )
 }
 

@@ -22,7 +22,8 @@ fn reply(request: &Request) -> ResponseTemplate {
     let data = match ["start", "end", "step"].map(|name| given(name).parse::<i64>()) {
         [Ok(start), Ok(end), Ok(step)] if given("query").contains("node_cpu") => {
             let values = Vec::from_iter((start..=end).step_by(step as usize).map(|time| json!([time, "20"])));
-            json!({ "result": Vec::from_iter((0..100).map(|host| json!({ "metric": { "instance": format!("host{host}") }, "values": values }))) })
+            let series = |host| json!({ "metric": { "instance": host }, "values": values });
+            json!({ "result": Vec::from_iter(hosts_in(&given("query")).into_iter().map(series)) })
         }
         _ if request.url.path().ends_with("__name__/values") => json!(["node_cpu_seconds_total"]),
         _ if request.url.path().ends_with("/values") => json!([]),
@@ -32,6 +33,14 @@ fn reply(request: &Request) -> ResponseTemplate {
         _ => json!({ "result": [] }),
     };
     ResponseTemplate::new(200).set_body_json(json!({ "data": data })).set_delay(Duration::from_millis(200))
+}
+
+/// Those that a query names, as one for the past of a few series does, or else all.
+fn hosts_in(query: &str) -> Vec<String> {
+    match query.split_once("instance=~\"").and_then(|(_, rest)| rest.split_once('"')) {
+        Some((named, _)) => named.split('|').map(String::from).collect(),
+        None => (0..100).map(|host| format!("host{host}")).collect(),
+    }
 }
 
 /// A cycle that could not read its source is quick, and would flatter the figure.

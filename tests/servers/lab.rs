@@ -12,7 +12,7 @@ use crate::{
 const FAULTS: [(&str, &str); 3] = [
     ("table-lock", "Process holding the lock"),
     ("redis-full", "CONFIG SET maxmemory"),
-    ("bad-release", "it shows for route /catalog/product"),
+    ("bad-release", "it affects route /catalog/product"),
 ];
 
 #[test]
