@@ -28,11 +28,7 @@ fn memory(process: u32, field: &str) -> Result<f64> {
 
 /// The sum of one of the service's own counters.
 pub(crate) async fn counter(service: &Service, name: &str) -> f64 {
-    let text = service.text("/metrics").await;
-    text.lines()
-        .filter(|line| line.starts_with(name))
-        .filter_map(|line| line.rsplit(' ').next()?.parse::<f64>().ok())
-        .sum()
+    crate::server::sum_of(name, &service.text("/metrics").await)
 }
 
 /// How many distinct alerts 32 senders get accepted in 30 s, one to a request.

@@ -14,8 +14,8 @@ use super::{
 use crate::{
     config::{Config, Rules},
     record::{
-        Alert, Anomaly, AnomalyType, Candidate, Change, Finding, Gauge, Levels, Looks, Series, Severity, Shape, Signal,
-        SimilarIncident, Telemetry, Tool, Window,
+        Alert, Anomaly, AnomalyType, Candidate, Change, Finding, Gauge, Levels, Looks, Observation, Series, Severity,
+        Shape, Signal, SimilarIncident, Survey, Telemetry, Tool, Window,
     },
     system::calls::CallGraph,
 };
@@ -260,11 +260,10 @@ impl Analysis {
     }
 
     /// The findings, the calls and the recent changes.
-    pub fn survey(&self) -> crate::record::Survey<'_> {
-        let mut survey =
-            crate::record::Survey { window: self.window, findings: Vec::new(), calls: Vec::new(), changes: Vec::new() };
+    pub fn survey(&self) -> Survey<'_> {
+        let mut survey = Survey { window: self.window, findings: Vec::new(), calls: Vec::new(), changes: Vec::new() };
         for component in &self.components {
-            survey.findings.extend(self.moved(component).map(crate::record::Observation::of));
+            survey.findings.extend(self.moved(component).map(Observation::of));
             survey.changes.extend(self.recent_changes(component));
             let known = self.graph.callees(component).filter(|callee| !self.graph.is_assumed(component, callee));
             survey.calls.extend(known.map(|callee| (component.as_str(), callee)));

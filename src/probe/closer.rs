@@ -69,7 +69,7 @@ fn said(analysis: &Analysis, findings: &[&Finding], sentence: String) -> Documen
 
 /// The parts that moved, if others of the same series did not.
 fn parts(analysis: &Analysis, component: &str) -> Option<Document> {
-    let part = |finding: &Finding| finding.name.split_once(" [").map(|(_, part)| part.trim_end_matches(']').to_owned());
+    let part = |finding: &Finding| Series::remark(&finding.name).map(str::to_owned);
     analysis.moved(component).filter(|lead| lead.weight >= SOLID).find_map(|lead| {
         let all = analysis
             .compared(component)

@@ -208,7 +208,5 @@ async fn on_a_full_disk_the_service_answers_503_and_recovers_unaided() {
 
 /// How many cycles a replica has finished.
 pub(crate) async fn cycles_of(service: &Service) -> u64 {
-    let metrics = service.text("/metrics").await;
-    let counts = metrics.lines().filter(|line| line.starts_with("forkdx_cycles_total"));
-    counts.filter_map(|line| line.rsplit(' ').next()?.parse::<u64>().ok()).sum()
+    crate::server::sum_of("forkdx_cycles_total", &service.text("/metrics").await) as u64
 }

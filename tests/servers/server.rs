@@ -79,3 +79,9 @@ impl Drop for BusyCores {
         }
     }
 }
+
+/// The sum of a metric's series, in a page of Prometheus' text format.
+pub(crate) fn sum_of(name: &str, page: &str) -> f64 {
+    let series = page.lines().filter(|line| line.starts_with(name));
+    series.filter_map(|line| line.rsplit(' ').next()?.parse::<f64>().ok()).sum()
+}

@@ -3,8 +3,8 @@
 use crate::{
     config::words,
     record::{
-        Called, Content, Detail, Evidence, Finding, Levels, Measure, Probe, ProbeStatus, Shape, Signal, SourceRecord,
-        Statement, Tool, Unit, Unnamed, figures, quote, shortened, without_timestamp,
+        Called, Content, Detail, Evidence, Finding, Levels, Measure, Probe, ProbeStatus, Series, Shape, Signal,
+        SourceRecord, Statement, Tool, Unit, Unnamed, figures, quote, shortened, without_timestamp,
     },
     text::{capitalized, listed},
 };
@@ -76,7 +76,7 @@ fn titled(finding: &Finding, Called { title, seen_by, is_per_second }: &Called) 
     if *is_per_second && levels.scale.unit == Unit::Unknown && !levels.scale.of_requests && !levels.scale.per_second {
         change.push_str(" a second");
     }
-    let part = finding.name.split_once(" [").map(|(_, part)| part.trim_end_matches(']').to_owned());
+    let part = Series::remark(&finding.name).map(str::to_owned);
     let seen_by = seen_by.as_ref().map(|caller| format!("as seen by {caller}"));
     let remarks: Vec<String> = part.into_iter().chain(seen_by).collect();
     let remark = if remarks.is_empty() { String::new() } else { format!(" ({})", remarks.join(", ")) };
@@ -111,9 +111,9 @@ fn moved(finding: &Finding) -> String {
 fn beyond_the_noun<'a>(metric: &'a str, noun: &str) -> Option<&'a str> {
     let is_said = |word: &str| noun.eq_ignore_ascii_case(word) || Unit::named_in(word) != Unit::Unknown;
     let is_plain = |name: &str| words(name).split(' ').all(is_said);
-    match metric.split_once(" [") {
+    match Series::remark(metric) {
         _ if is_plain(metric) => None,
-        Some((stem, remark)) if is_plain(stem) => Some(remark.trim_end_matches(']')),
+        Some(remark) if is_plain(Series::stem(metric)) => Some(remark),
         _ => Some(metric),
     }
 }

@@ -93,7 +93,7 @@ impl Incident {
 }
 
 pub(crate) fn standing_sides(report: &Report, decisions: &[Decision]) -> Vec<Cause> {
-    let chosen = decisions.last().and_then(|decision| decision.cause.clone());
-    let ruled_out: Vec<Cause> = decisions.iter().flat_map(|decision| decision.ruled_out.clone()).collect();
-    report.sides().into_iter().filter(|side| Some(side) == chosen.as_ref() || !ruled_out.contains(side)).collect()
+    let chosen = decisions.last().and_then(|decision| decision.cause.as_ref());
+    let is_ruled_out = |side: &Cause| decisions.iter().any(|decision| decision.ruled_out.contains(side));
+    report.sides().into_iter().filter(|side| Some(side) == chosen || !is_ruled_out(side)).collect()
 }

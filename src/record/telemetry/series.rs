@@ -91,10 +91,14 @@ impl Series {
         name.split(" [").next().unwrap_or(name)
     }
 
+    /// What stands in the brackets of a series' name.
+    pub(crate) fn remark(name: &str) -> Option<&str> {
+        Some(name.split_once(" [")?.1.trim_end_matches(']'))
+    }
+
     /// The first part of the remark in a series' name, such as a route.
     pub(crate) fn part(name: &str) -> Option<&str> {
-        let (_, remark) = name.split_once(" [")?;
-        remark.split([',', ']']).next()
+        Self::remark(name)?.split([',', ']']).next()
     }
 
     /// `points` are in order of time.
